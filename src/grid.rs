@@ -1,0 +1,256 @@
+//! Cells, what they cost to each kind of agent, and edits.
+
+mod bounds;
+mod cells;
+pub(crate) mod cost;
+mod exits;
+mod journal;
+mod layer;
+mod layout;
+pub(crate) mod moves;
+mod prices;
+mod profile;
+mod shape;
+
+use std::{borrow::Cow, fmt};
+
+pub use self::{
+    bounds::{Bounds, SizeError},
+    cost::Cost,
+    journal::{Edit, Revision},
+    layout::{Layout, Plane, Rows},
+    moves::{Corners, Moves, Offsets},
+    profile::{Profile, ProfileError, Terrain},
+    shape::{Shape, Stagger},
+};
+pub(crate) use self::{
+    bounds::{Node, cells_between},
+    cells::Cells,
+    exits::Exits,
+    layer::Layer,
+    moves::MoveSet,
+    prices::Prices,
+};
+use crate::search::Pool;
+use journal::Journal;
+
+/// A column and a row. Wherever one is asked for, a pair such as `(3, -2)` will do.
+pub type Cell = glam::IVec2;
+
+/// A rectangle of cells, each with a [`Terrain`].
+///
+/// An edit is one call, and the next question sees it.
+///
+/// ```
+/// # use bevy_courser::prelude::*;
+/// let mut grid = Grid::new(8, 8).with_profile(Moves::Four);
+/// grid.fill((3, 0), (3, 6), Terrain::WALL);
+/// assert_eq!(grid.route((0, 0), (7, 0))?.step_count(), 21);
+/// # Ok::<(), NoRoute>(())
+/// ```
+#[derive(Clone)]
+pub struct Grid {
+    pub(crate) cells: Cells,
+    /// The grid's own profile comes first.
+    pub(crate) layers: Vec<Layer>,
+    pub(crate) pool: Pool,
+    journal: Journal,
+}
+
+impl Grid {
+    /// Plain ground, with cells numbered from (0, 0).
+    ///
+    /// A size past the limits of [`Bounds`] gives a grid with no cells, where every route fails
+    /// with [`EmptyGrid`](crate::NoRoute::EmptyGrid). For a size that comes from outside
+    /// your code, [`Bounds::new`] returns the reason instead.
+    pub fn new(width: u32, height: u32) -> Self {
+        Self::from_fn(Bounds::new((0, 0), width, height).unwrap_or_default(), |_| Terrain::GROUND)
+    }
+
+    /// A grid that may start anywhere, with the terrain that a function gives each cell.
+    pub fn from_fn(bounds: Bounds, terrain: impl FnMut(Cell) -> Terrain) -> Self {
+        let mut all = Vec::with_capacity(bounds.area());
+        bounds.cells().map(terrain).for_each(|terrain| all.push(terrain));
+        Self::from_terrain(bounds, all)
+    }
+
+    pub(crate) fn from_terrain(bounds: Bounds, terrain: Vec<Terrain>) -> Self {
+        let cells = Cells::new(bounds, terrain);
+        let layers = vec![Layer::lasting(&Profile::default(), &cells)];
+        Self { cells, layers, pool: Pool::default(), journal: Journal::default() }
+    }
+
+    /// The same cells as squares or hexes.
+    #[must_use]
+    pub fn with_shape(mut self, shape: Shape) -> Self {
+        if shape != self.cells.shape {
+            self.cells.shape = shape;
+            for layer in &mut self.layers {
+                *layer = Layer::lasting(&layer.profile, &self.cells);
+            }
+            self.journal = Journal::default();
+        }
+        self
+    }
+
+    /// The same cells with another [own profile](Self::profile).
+    #[must_use]
+    pub fn with_profile(mut self, profile: impl Into<Profile>) -> Self {
+        self.set_profile(profile);
+        self
+    }
+
+    /// Changes the grid's [own profile](Self::profile).
+    pub fn set_profile(&mut self, profile: impl Into<Profile>) {
+        let profile = profile.into();
+        if profile != *self.profile() {
+            let position = self.ensure_layer(&profile);
+            self.layers.swap(0, position);
+            self.layers.remove(position);
+            self.journal = Journal::default();
+        }
+    }
+
+    /// The profile of every question and agent that does not bring one. At first it is eight-way,
+    /// and only walls block.
+    pub fn profile(&self) -> &Profile {
+        &self.layers[0].profile
+    }
+
+    /// Keeps lookup tables for another profile, which makes its searches faster. Any profile works
+    /// without this, and the plugin calls it for the profiles of its agents.
+    pub fn keep_profile(&mut self, profile: &Profile) {
+        self.ensure_layer(profile);
+    }
+
+    /// Whether it has lookup tables for a profile.
+    pub fn keeps_profile(&self, profile: &Profile) -> bool {
+        self.layers.iter().any(|layer| layer.profile == *profile)
+    }
+
+    /// Frees the tables of the kept profiles that `keep` rejects. The grid's own profile stays.
+    pub fn retain_profiles(&mut self, mut keep: impl FnMut(&Profile) -> bool) {
+        let own = self.profile().clone();
+        self.layers.retain(|layer| layer.profile == own || keep(&layer.profile));
+    }
+
+    /// The cells that the grid covers.
+    pub fn bounds(&self) -> Bounds {
+        self.cells.bounds
+    }
+
+    /// Squares or hexes.
+    pub fn shape(&self) -> Shape {
+        self.cells.shape
+    }
+
+    /// A cell's terrain, or `None` outside the grid.
+    pub fn get(&self, cell: impl Into<Cell>) -> Option<Terrain> {
+        self.cells.get(cell.into())
+    }
+
+    /// The terrain of every cell, in the order of [`Bounds::cells`].
+    pub fn terrain(&self) -> &[Terrain] {
+        &self.cells.terrain
+    }
+
+    /// Whether the grid's own profile can stand on a cell.
+    pub fn is_open(&self, cell: impl Into<Cell>) -> bool {
+        self.layers[0].is_open(&self.cells, cell.into())
+    }
+
+    /// Changes a cell, and returns what it was. Outside the grid it does nothing and returns `None`.
+    pub fn set(&mut self, cell: impl Into<Cell>, terrain: Terrain) -> Option<Terrain> {
+        self.edit(cell.into(), terrain)
+    }
+
+    /// Changes every cell of the rectangle between two corners, both included.
+    pub fn fill(&mut self, corner: impl Into<Cell>, opposite: impl Into<Cell>, terrain: Terrain) {
+        let (a, b, bounds) = (corner.into(), opposite.into(), self.bounds());
+        for cell in cells_between(a.min(b).max(bounds.min()), a.max(b).min(bounds.max())) {
+            self.edit(cell, terrain);
+        }
+    }
+
+    /// The present moment, to compare with a later one.
+    pub fn revision(&self) -> Revision {
+        self.journal.revision
+    }
+
+    /// The edits made since a revision, oldest first.
+    ///
+    /// `None` means that anything may have changed: there were more than 4,096 edits, the grid has
+    /// another shape or profile, or the revision is another grid's.
+    pub fn edits_since(&self, revision: Revision) -> Option<impl Iterator<Item = Edit>> {
+        self.journal.since(revision)
+    }
+
+    /// What one move costs a profile, or `None` if it has no such move or the move is blocked.
+    pub fn step_cost(
+        &self,
+        from: impl Into<Cell>,
+        to: impl Into<Cell>,
+        profile: &Profile,
+    ) -> Option<Cost> {
+        self.layer(Some(profile)).step_cost(&self.cells, from.into(), to.into())
+    }
+
+    /// The closest cell, as the crow flies, that a profile can stand on.
+    pub fn nearest_open(&self, cell: impl Into<Cell>, profile: &Profile) -> Option<Cell> {
+        self.layer(Some(profile)).nearest_open(&self.cells, cell.into())
+    }
+
+    /// The layer of a profile, or of the grid's own.
+    pub(crate) fn layer(&self, profile: Option<&Profile>) -> Cow<'_, Layer> {
+        let Some(profile) = profile else { return Cow::Borrowed(&self.layers[0]) };
+        match self.layers.iter().find(|layer| layer.profile == *profile) {
+            Some(layer) => Cow::Borrowed(layer),
+            None => Cow::Owned(Layer::passing(profile, &self.cells)),
+        }
+    }
+
+    fn ensure_layer(&mut self, profile: &Profile) -> usize {
+        self.layers.iter().position(|layer| layer.profile == *profile).unwrap_or_else(|| {
+            self.layers.push(Layer::lasting(profile, &self.cells));
+            self.layers.len() - 1
+        })
+    }
+
+    fn edit(&mut self, cell: Cell, new: Terrain) -> Option<Terrain> {
+        let node = self.cells.bounds.node(cell)?;
+        let old = self.cells.terrain[node as usize];
+        if old != new {
+            let reprice = self.cells.set(node, new);
+            for layer in &mut self.layers {
+                layer.edit(&self.cells, cell, [old, new], reprice);
+            }
+            self.journal.record(Edit { cell, old, new });
+        }
+        Some(old)
+    }
+}
+
+impl Default for Grid {
+    fn default() -> Self {
+        Self::new(0, 0)
+    }
+}
+
+/// Grids are equal if their cells, shape and own profile are.
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        (self.bounds(), self.shape(), self.profile(), self.terrain())
+            == (other.bounds(), other.shape(), other.profile(), other.terrain())
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Grid")
+            .field("min", &self.bounds().min())
+            .field("max", &self.bounds().max())
+            .field("shape", &self.shape())
+            .field("profile", self.profile())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,24 @@
+//! Shortest routes on grids that change.
+
+pub mod formats;
+mod grid;
+#[cfg(feature = "plugin")]
+mod plugin;
+mod search;
+
+#[cfg(feature = "plugin")]
+pub use self::plugin::*;
+pub use self::{grid::*, search::*};
+
+/// What most programs need.
+pub mod prelude {
+    #[cfg(feature = "plugin")]
+    pub use crate::plugin::{
+        Agent, Arrived, CourserPlugin, CourserSettings, CourserSystems, Displaced, Goal, Journey,
+        NavGrid, OnGrid, Rerouted, RouteFailed, SelfMoved,
+    };
+    pub use crate::{
+        Bounds, Cell, Corners, Cost, Grid, Heuristic, Layout, Moves, NoRoute, Profile, Request,
+        Route, Shape, Stagger, Terrain,
+    };
+}

@@ -1,0 +1,252 @@
+//! The guess at the remaining cost that steers a search.
+
+use std::{fmt, str::FromStr, sync::Arc};
+
+use super::metric::{Metric, UNWEIGHTED};
+use crate::{
+    Cell, Cost, Grid, Profile, Shape,
+    grid::{Layer, cost::STRAIGHT},
+};
+
+/// A guess at the cost from a cell to the goal: the H in F = G + H.
+///
+/// Each is a distance in straight steps, times the cheapest terrain on the grid, rounded down. One
+/// that never overestimates is *admissible*, and gives a shortest route. The named ones are not
+/// rescaled to suit the moves, so [`MANHATTAN`](Self::MANHATTAN) overestimates for diagonal moves;
+/// [`Route::is_shortest`](crate::Route::is_shortest) then says `false`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Heuristic {
+    formula: Formula,
+    weight: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Formula {
+    Auto,
+    Named(Metric),
+    Custom(Custom),
+}
+
+#[derive(Clone)]
+struct Custom {
+    steps: Arc<dyn Fn(Cell, Cell) -> f32 + Send + Sync>,
+    admissible: bool,
+}
+
+impl PartialEq for Custom {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.steps, &other.steps)
+    }
+}
+
+impl fmt::Debug for Custom {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Custom").field("admissible", &self.admissible).finish_non_exhaustive()
+    }
+}
+
+impl Heuristic {
+    /// The tightest admissible heuristic for the moves: the default.
+    pub const AUTO: Self = Self::of(Formula::Auto);
+    /// No guess at all, which makes A* into Dijkstra's algorithm.
+    pub const ZERO: Self = Self::of(Formula::Named(Metric::Zero));
+    /// Columns plus rows: exact for four-way moves on open ground.
+    pub const MANHATTAN: Self = Self::of(Formula::Named(Metric::Manhattan));
+    /// The straight line.
+    pub const EUCLIDEAN: Self = Self::of(Formula::Named(Metric::Euclidean));
+    /// The greater of columns and rows.
+    pub const CHEBYSHEV: Self = Self::of(Formula::Named(Metric::Chebyshev));
+    /// Diagonal steps, then straight ones: exact for eight-way moves on open ground.
+    pub const OCTILE: Self = Self::of(Formula::Named(Metric::Octile));
+    /// The straight line squared, which overestimates wildly.
+    pub const EUCLIDEAN_SQUARED: Self = Self::of(Formula::Named(Metric::EuclideanSquared));
+    /// Steps between hexes: exact on an open hex grid.
+    pub const HEX: Self = Self::of(Formula::Named(Metric::Hex));
+    /// A chess knight's fewest leaps: exact on an open board, away from its corners.
+    pub const KNIGHT: Self = Self::of(Formula::Named(Metric::Knight));
+
+    /// Every heuristic that has a [`name`](Self::name).
+    pub const NAMED: &[Self] = &[
+        Self::AUTO,
+        Self::ZERO,
+        Self::MANHATTAN,
+        Self::EUCLIDEAN,
+        Self::CHEBYSHEV,
+        Self::OCTILE,
+        Self::EUCLIDEAN_SQUARED,
+        Self::HEX,
+        Self::KNIGHT,
+    ];
+
+    const fn of(formula: Formula) -> Self {
+        Self { formula, weight: UNWEIGHTED }
+    }
+
+    /// Your own distance from one cell to another, in straight steps. Its routes are not
+    /// guaranteed shortest.
+    pub fn custom(steps: impl Fn(Cell, Cell) -> f32 + Send + Sync + 'static) -> Self {
+        Self::of(Formula::Custom(Custom { steps: Arc::new(steps), admissible: false }))
+    }
+
+    /// Like [`custom`](Self::custom), with your word that it never overestimates. Its routes are
+    /// then shortest; it need not be consistent.
+    pub fn custom_admissible(steps: impl Fn(Cell, Cell) -> f32 + Send + Sync + 'static) -> Self {
+        Self::of(Formula::Custom(Custom { steps: Arc::new(steps), admissible: true }))
+    }
+
+    /// Multiplies the guess, to the nearest thousandth. Above 1 a search usually expands fewer
+    /// cells, for a route at most that many times too costly. A negative or NaN weight counts as 0.
+    #[must_use]
+    pub fn weighted(self, weight: f32) -> Self {
+        Self { weight: (weight * UNWEIGHTED as f32).round() as u32, ..self }
+    }
+
+    /// The weight.
+    pub fn weight(&self) -> f32 {
+        self.weight as f32 / UNWEIGHTED as f32
+    }
+
+    /// The name that [`str::parse`] takes, or `"custom"`.
+    pub fn name(&self) -> &'static str {
+        match self.formula {
+            Formula::Auto => "auto",
+            Formula::Named(Metric::Zero) => "zero",
+            Formula::Named(Metric::Manhattan) => "manhattan",
+            Formula::Named(Metric::Euclidean) => "euclidean",
+            Formula::Named(Metric::Chebyshev) => "chebyshev",
+            Formula::Named(Metric::Octile) => "octile",
+            Formula::Named(Metric::EuclideanSquared) => "euclidean-squared",
+            Formula::Named(Metric::Hex) => "hex",
+            Formula::Named(Metric::Knight) => "knight",
+            Formula::Custom(_) => "custom",
+        }
+    }
+
+    /// Whether it is sure never to overestimate, for a profile's moves on a grid of this shape.
+    pub fn is_admissible(&self, grid: &Grid, profile: &Profile) -> bool {
+        self.fit(&grid.layer(Some(profile))).quality != Quality::Overestimates
+    }
+
+    /// The guess from one cell to another, or `None` if either is outside the grid.
+    pub fn estimate(&self, grid: &Grid, profile: &Profile, from: Cell, to: Cell) -> Option<Cost> {
+        let layer = grid.layer(Some(profile));
+        let inside = grid.bounds().contains(from) && grid.bounds().contains(to);
+        inside.then(|| layer.prices.cost(self.fit(&layer).between(from, to)))
+    }
+
+    pub(crate) fn fit<'a>(&'a self, layer: &Layer) -> Estimator<'a> {
+        let (source, weight, safe_weight, when_safe) = match &self.formula {
+            Formula::Auto => {
+                let (metric, safe) = layer.tightest;
+                let weight = u64::from(safe) * u64::from(self.weight) / u64::from(UNWEIGHTED);
+                (Source::Metric(metric), weight, safe, Quality::Consistent)
+            }
+            Formula::Named(metric) => {
+                let safe = metric.safe_weight(&layer.moves);
+                (Source::Metric(*metric), self.weight.into(), safe, Quality::Consistent)
+            }
+            Formula::Custom(custom) => {
+                let safe = if custom.admissible { UNWEIGHTED } else { 0 };
+                (Source::Custom(custom), self.weight.into(), safe, Quality::Admissible)
+            }
+        };
+        let quality = if weight <= safe_weight.into() { when_safe } else { Quality::Overestimates };
+        let (shape, cheapest) = (layer.moves.shape, layer.prices.cheapest);
+        Estimator { source, shape, cheapest, weight, quality }
+    }
+}
+
+impl Default for Heuristic {
+    fn default() -> Self {
+        Self::AUTO
+    }
+}
+
+/// A word that names none of the choices.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{name}` is not one of: {choices}")]
+pub struct UnknownName {
+    name: String,
+    choices: String,
+}
+
+/// Finds the choice with a name, whatever its letter case, and with `_` or a space for `-`.
+pub(crate) fn by_name<T: Clone>(
+    name: &str,
+    choices: &[T],
+    name_of: impl Fn(&T) -> &'static str,
+) -> Result<T, UnknownName> {
+    let plain = name.trim().to_lowercase().replace(['_', ' '], "-");
+    choices.iter().find(|choice| name_of(choice) == plain).cloned().ok_or_else(|| UnknownName {
+        name: name.to_owned(),
+        choices: choices.iter().map(name_of).collect::<Vec<_>>().join(", "),
+    })
+}
+
+impl FromStr for Heuristic {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        by_name(name, Self::NAMED, Self::name)
+    }
+}
+
+/// What a search may assume of its heuristic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quality {
+    /// F never falls, so a cell's first expansion is by its cheapest route.
+    Consistent,
+    /// It never overestimates, but a cell may need expanding again.
+    Admissible,
+    Overestimates,
+}
+
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Metric(Metric),
+    Custom(&'a Custom),
+}
+
+/// A heuristic fitted to a layer, in the units of the layer's prices.
+#[derive(Clone, Copy)]
+pub(crate) struct Estimator<'a> {
+    source: Source<'a>,
+    shape: Shape,
+    cheapest: u64,
+    weight: u64,
+    pub quality: Quality,
+}
+
+impl Estimator<'_> {
+    /// Far above any real distance, and far enough below `u64::MAX` to add one to.
+    const CEILING: u64 = 1 << 62;
+
+    /// The `auto` heuristic.
+    #[cfg(feature = "plugin")]
+    pub fn tightest(layer: &Layer) -> Estimator<'static> {
+        static AUTO: Heuristic = Heuristic::AUTO;
+        AUTO.fit(layer)
+    }
+
+    /// The metric, if the guess is just that times the cheapest terrain.
+    pub fn plain_metric(&self) -> Option<Metric> {
+        match self.source {
+            Source::Metric(metric) if self.weight == UNWEIGHTED.into() => Some(metric),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn between(&self, from: Cell, to: Cell) -> u64 {
+        let length = match self.source {
+            Source::Metric(metric) => metric.length(self.shape, from, to),
+            // Shaved, because an honest √2 is a little more than our diagonal, and `f32` rounds.
+            Source::Custom(custom) => {
+                (f64::from((custom.steps)(from, to)) * STRAIGHT as f64 * (1.0 - 5e-7)).round()
+                    as u64
+            }
+        };
+        let weighted = length.saturating_mul(self.weight) / u64::from(UNWEIGHTED);
+        weighted.saturating_mul(self.cheapest).min(Self::CEILING)
+    }
+}

@@ -1,0 +1,172 @@
+//! The orders in which a search takes nodes. None removes an entry when a cheaper one arrives: the
+//! loop skips nodes that are closed by the time they come up.
+
+use std::{
+    cmp::Reverse,
+    collections::{BinaryHeap, VecDeque},
+};
+
+use super::labels::Labels;
+use crate::grid::Node;
+
+pub(crate) trait Queue {
+    fn push(&mut self, node: Node, g: u64, h: u64);
+
+    fn pop(&mut self) -> Option<Node>;
+
+    /// Whether a node that has just been reached more cheaply is queued again.
+    #[inline]
+    fn admits(&self, _labels: &Labels, _node: Node) -> bool {
+        true
+    }
+}
+
+/// One stack for each value of F, in a ring: constant time, where F never falls and rises by a
+/// bounded amount. The latest of equals comes first, which breaks ties toward the goal.
+#[derive(Default)]
+pub(crate) struct Buckets {
+    /// The top entry of each stack. Entry 0 stands for none.
+    tops: Vec<u32>,
+    /// A node, and the entry under it.
+    entries: Vec<(Node, u32)>,
+    /// A bit for each stack that may hold something, and one for each nonzero word of those.
+    filled: Vec<u64>,
+    filled_words: Vec<u64>,
+    mask: usize,
+    current: usize,
+}
+
+impl Buckets {
+    /// Past this rise in F, the ring would fall out of the cache.
+    pub const MAX_RISE: u64 = (1 << 20) - 1;
+
+    /// Empties the queue, for a search whose F starts at `first` and rises by at most `rise` from
+    /// a node to its successor.
+    pub fn begin(&mut self, first: u64, rise: u64) {
+        while self.advance() {
+            self.tops[self.current] = 0;
+        }
+        let size = (rise as usize + 1).next_power_of_two().max(64 * 64);
+        if self.tops.len() < size {
+            self.tops = vec![0; size];
+            self.filled = vec![0; size / 64];
+            self.filled_words = vec![0; size / 64 / 64];
+        }
+        self.mask = size - 1;
+        self.current = first as usize & self.mask;
+        self.entries.clear();
+        self.entries.push((0, 0));
+    }
+
+    /// Moves on to the next stack that holds something, unless the current one does.
+    #[inline]
+    fn advance(&mut self) -> bool {
+        let Some(&top) = self.tops.get(self.current) else { return false };
+        if top != 0 {
+            return true;
+        }
+        let (word, bit) = (self.current / 64, self.current % 64);
+        let bits = self.filled[word] & !(1 << bit);
+        self.filled[word] = bits;
+        if bits >> bit != 0 {
+            self.current += (bits >> bit).trailing_zeros() as usize;
+            return true;
+        }
+        self.filled_words[word / 64] &= !(u64::from(bits == 0) << (word % 64));
+        let Some(word) = self.next_word((word + 1) & (self.mask / 64)) else { return false };
+        self.current = word * 64 + self.filled[word].trailing_zeros() as usize;
+        true
+    }
+
+    /// The first nonzero word of `filled` from `first` on, around the ring.
+    #[inline]
+    fn next_word(&self, first: usize) -> Option<usize> {
+        let ahead = self.filled_words[first / 64] >> (first % 64);
+        if ahead != 0 {
+            return Some(first + ahead.trailing_zeros() as usize);
+        }
+        let last_group = self.mask / 64 / 64;
+        (1..=last_group + 1).map(|turn| (first / 64 + turn) & last_group).find_map(|group| {
+            let words = self.filled_words[group];
+            (words != 0).then(|| group * 64 + words.trailing_zeros() as usize)
+        })
+    }
+}
+
+impl Queue for Buckets {
+    #[inline]
+    fn push(&mut self, node: Node, g: u64, h: u64) {
+        let stack = (g + h) as usize & self.mask;
+        let under = std::mem::replace(&mut self.tops[stack], self.entries.len() as u32);
+        self.entries.push((node, under));
+        self.filled[stack / 64] |= 1 << (stack % 64);
+        self.filled_words[stack / 64 / 64] |= 1 << (stack / 64 % 64);
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<Node> {
+        self.advance().then(|| {
+            let top = &mut self.tops[self.current];
+            let (node, under) = self.entries[*top as usize];
+            *top = under;
+            node
+        })
+    }
+}
+
+/// A binary heap, for any F. Among equals the lowest H comes first.
+#[derive(Default)]
+pub(crate) struct Heap {
+    /// Rank, H and node, packed so that one comparison orders them.
+    entries: BinaryHeap<Reverse<u128>>,
+    greedy: bool,
+    reopens: bool,
+}
+
+impl Heap {
+    /// Empties the queue. A greedy one ranks by H alone.
+    pub fn begin(&mut self, greedy: bool, reopens: bool) {
+        self.entries.clear();
+        (self.greedy, self.reopens) = (greedy, reopens);
+    }
+}
+
+impl Queue for Heap {
+    #[inline]
+    fn push(&mut self, node: Node, g: u64, h: u64) {
+        let rank = if self.greedy { h } else { g + h };
+        let tie = h.min(u32::MAX.into()) << 32 | u64::from(node);
+        self.entries.push(Reverse(u128::from(rank) << 64 | u128::from(tie)));
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<Node> {
+        self.entries.pop().map(|Reverse(entry)| entry as Node)
+    }
+
+    #[inline]
+    fn admits(&self, labels: &Labels, node: Node) -> bool {
+        self.reopens || !labels.is_closed(node)
+    }
+}
+
+/// First come, first served, and each node only once: breadth-first search.
+#[derive(Default)]
+pub(crate) struct Fifo(pub VecDeque<Node>);
+
+impl Queue for Fifo {
+    #[inline]
+    fn push(&mut self, node: Node, _g: u64, _h: u64) {
+        self.0.push_back(node);
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<Node> {
+        self.0.pop_front()
+    }
+
+    #[inline]
+    fn admits(&self, labels: &Labels, node: Node) -> bool {
+        labels.g(node).is_none()
+    }
+}

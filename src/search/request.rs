@@ -1,0 +1,117 @@
+//! A question for a search.
+
+use std::str::FromStr;
+
+use super::heuristic::{UnknownName, by_name};
+use crate::{Cell, Heuristic, Profile};
+
+/// What to search for, and how.
+///
+/// ```
+/// # use bevy_courser::prelude::*;
+/// let request = Request::new((0, 0), (7, 7)).with_profile(Moves::Knight);
+/// assert_eq!(Grid::new(8, 8).find(&request)?.step_count(), 6);
+/// # Ok::<(), NoRoute>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Request {
+    /// Where the route begins.
+    pub start: Cell,
+    /// Where it ends.
+    pub goal: Cell,
+    /// Who is moving, or `None` for the grid's own profile.
+    pub profile: Option<Profile>,
+    /// What steers the search, for the algorithms that use a heuristic.
+    pub heuristic: Heuristic,
+    /// The kind of search.
+    pub algorithm: Algorithm,
+}
+
+impl Request {
+    /// Asks for a shortest route, with the grid's own profile.
+    pub fn new(start: impl Into<Cell>, goal: impl Into<Cell>) -> Self {
+        Self {
+            start: start.into(),
+            goal: goal.into(),
+            profile: None,
+            heuristic: Heuristic::AUTO,
+            algorithm: Algorithm::Auto,
+        }
+    }
+
+    /// Sets [`profile`](Self::profile).
+    #[must_use]
+    pub fn with_profile(self, profile: impl Into<Profile>) -> Self {
+        Self { profile: Some(profile.into()), ..self }
+    }
+
+    /// Sets [`heuristic`](Self::heuristic).
+    #[must_use]
+    pub fn with_heuristic(self, heuristic: Heuristic) -> Self {
+        Self { heuristic, ..self }
+    }
+
+    /// Sets [`algorithm`](Self::algorithm).
+    #[must_use]
+    pub fn with_algorithm(self, algorithm: Algorithm) -> Self {
+        Self { algorithm, ..self }
+    }
+}
+
+/// A kind of search. Games want [`Auto`](Self::Auto); the others are for learning and comparing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// The fastest way to honour the heuristic.
+    #[default]
+    Auto,
+    /// Expands the cell with the lowest G + H. Weighted A* is this with a
+    /// [weighted](Heuristic::weighted) heuristic.
+    AStar,
+    /// Expands cells in the order they are found: fewest moves, whatever they cost.
+    BreadthFirst,
+    /// Expands the cell with the lowest G.
+    Dijkstra,
+    /// Expands the cell with the lowest H.
+    Greedy,
+    /// A* from both ends in turn, with the pruning of Pijls and Post's NBA*.
+    Bidirectional,
+}
+
+impl Algorithm {
+    /// Every algorithm.
+    pub const ALL: &[Self] = &[
+        Self::Auto,
+        Self::AStar,
+        Self::BreadthFirst,
+        Self::Dijkstra,
+        Self::Greedy,
+        Self::Bidirectional,
+    ];
+
+    /// The name that [`str::parse`] takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::AStar => "astar",
+            Self::BreadthFirst => "breadth-first",
+            Self::Dijkstra => "dijkstra",
+            Self::Greedy => "greedy",
+            Self::Bidirectional => "bidirectional",
+        }
+    }
+
+    /// Whether the heuristic makes a difference to it.
+    pub fn uses_heuristic(self) -> bool {
+        !matches!(self, Self::BreadthFirst | Self::Dijkstra)
+    }
+}
+
+impl FromStr for Algorithm {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        by_name(name, Self::ALL, |algorithm| algorithm.name())
+    }
+}

@@ -1,0 +1,72 @@
+//! The grid as a graph of single moves.
+
+use super::{
+    best_first::{Arrival, Frontier, Graph},
+    labels::Via,
+};
+use crate::grid::{Cells, Exits, Layer, MoveSet, Node};
+
+/// Reads the terrain around each cell, so it serves any profile, forward or backward.
+pub(crate) struct TerrainSteps<'a> {
+    pub cells: &'a Cells,
+    pub layer: &'a Layer,
+    /// The layer's moves, or their reverse.
+    pub moves: &'a MoveSet,
+    /// A step taken backward costs the cell that it leaves.
+    pub backward: bool,
+}
+
+impl Graph for TerrainSteps<'_> {
+    fn expand(&self, node: Node, g: u64, _via: Via, frontier: &mut impl Frontier) {
+        let Self { cells, layer, moves, backward } = *self;
+        let from = cells.bounds.cell(node);
+        for (via, step) in (0..).zip(&moves.list) {
+            if let Some(cell) = moves.take(step, from, |cell| layer.is_open(cells, cell))
+                && let Some(node) = cells.bounds.node(cell)
+            {
+                let price = layer.price(cells, if backward { from } else { cell });
+                frontier.offer(Arrival { node, cell, g: g + step.length * price, via });
+            }
+        }
+    }
+}
+
+/// Reads a cell's byte of exits, for a profile with at most `MOVES` moves. It offers the same
+/// successors in the same order as [`TerrainSteps`].
+pub(crate) struct ByteSteps<'a, const MOVES: usize, const PRICED: bool> {
+    pub cells: &'a Cells,
+    pub layer: &'a Layer,
+    pub exits: &'a Exits,
+}
+
+impl<const MOVES: usize, const PRICED: bool> Graph for ByteSteps<'_, MOVES, PRICED> {
+    #[inline]
+    fn expand(&self, node: Node, g: u64, _via: Via, frontier: &mut impl Frontier) {
+        let Self { cells, layer, exits } = *self;
+        let from = cells.bounds.cell(node);
+        let parity = layer.moves.parity(from);
+        let reach = |via: usize| {
+            let next = node.wrapping_add_signed(exits.deltas[parity][via]);
+            let price = match cells.terrain.get(next as usize) {
+                Some(&terrain) if PRICED => layer.prices.of(terrain),
+                _ => 1,
+            };
+            (next, g + exits.lengths[via] * price)
+        };
+        // Whether a neighbour improves is a coin toss to the branch predictor, so compare them
+        // all, legal or not, and branch only on those that remain.
+        let mut better = 0;
+        for via in 0..MOVES {
+            let (next, g) = reach(via);
+            better |= u8::from(frontier.labels().improves(next, g)) << via;
+        }
+        better &= exits.at(node);
+        while better != 0 {
+            let via = better.trailing_zeros() as usize & 7;
+            better &= better - 1;
+            let (node, g) = reach(via);
+            let cell = from + exits.offsets[parity][via];
+            frontier.open(Arrival { node, cell, g, via: via as Via });
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! A search over single moves, outward from one cell.
+
+use super::{
+    best_first::{Arrival, BestFirst, Frontier, Halt, Target, Watcher},
+    heuristic::{Estimator, Quality},
+    metric::Metric,
+    pool::{Lease, Scratch},
+    queue::{Buckets, Queue},
+    route::{Leg, extend},
+    steps::{ByteSteps, TerrainSteps},
+};
+use crate::{
+    Algorithm, Cell, Grid,
+    grid::{Cells, Layer, MoveSet, Node},
+};
+
+/// What a sweep reads, but cannot hold while it is paused.
+#[derive(Clone, Copy)]
+pub(crate) struct Setting<'a> {
+    pub cells: &'a Cells,
+    pub layer: &'a Layer,
+    pub estimator: Estimator<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Order {
+    Buckets,
+    Heap,
+    Fifo,
+}
+
+pub(crate) struct Sweep {
+    pub scratch: Lease,
+    pub source: Node,
+    /// The cell that the heuristic aims at.
+    aim: Cell,
+    order: Order,
+    /// The reversed moves, if the sweep runs from the goal.
+    backward: Option<MoveSet>,
+}
+
+impl Sweep {
+    /// Queues the source. `ends` holds it and the cell to aim at.
+    pub fn begin(
+        grid: &Grid,
+        setting: Setting,
+        algorithm: Algorithm,
+        (source, aim): (Node, Cell),
+        backward: bool,
+        watcher: &mut impl Watcher,
+    ) -> Self {
+        let Setting { cells, layer, estimator } = setting;
+        let dearest_step = layer.moves.longest() * layer.prices.dearest;
+        let rise = dearest_step + layer.moves.longest() * layer.prices.cheapest;
+        let order = match algorithm {
+            Algorithm::BreadthFirst => Order::Fifo,
+            Algorithm::Greedy => Order::Heap,
+            _ if estimator.quality != Quality::Consistent || rise > Buckets::MAX_RISE => {
+                Order::Heap
+            }
+            _ => Order::Buckets,
+        };
+        let backward = backward.then(|| layer.moves.reversed());
+        let mut sweep = Self { scratch: grid.pool.lease(), source, aim, order, backward };
+        let first = Arrival { node: source, cell: cells.bounds.cell(source), g: 0, via: 0 };
+        let h = sweep.estimate(setting, first.cell);
+        let Scratch { labels, buckets, heap, fifo } = &mut *sweep.scratch;
+        labels.begin(cells.terrain.len(), cells.terrain.len() as u64 * dearest_step);
+        let (estimate, target) = (|_, _| h, &mut { source });
+        match order {
+            Order::Buckets => {
+                buckets.begin(h, rise);
+                BestFirst { labels, queue: buckets, estimate, target, watcher }.open(first);
+            }
+            Order::Heap => {
+                let greedy = algorithm == Algorithm::Greedy;
+                heap.begin(greedy, !greedy && estimator.quality == Quality::Admissible);
+                BestFirst { labels, queue: heap, estimate, target, watcher }.open(first);
+            }
+            Order::Fifo => {
+                fifo.0.clear();
+                BestFirst { labels, queue: fifo, estimate, target, watcher }.open(first);
+            }
+        }
+        sweep
+    }
+
+    /// H for a cell.
+    pub fn estimate(&self, setting: Setting, cell: Cell) -> u64 {
+        guess(setting.estimator, self.aim, self.backward.is_some(), cell)
+    }
+
+    /// Runs the loop that is compiled for this kind of sweep.
+    pub fn advance<W: Watcher>(
+        &mut self,
+        setting: Setting,
+        target: &mut impl Target,
+        watcher: &mut W,
+        work: &mut u64,
+    ) -> Halt {
+        let Setting { cells, layer, estimator } = setting;
+        let Scratch { labels, buckets, heap, fifo } = &mut *self.scratch;
+        let (aim, reversed) = (self.aim, self.backward.as_ref());
+        let estimate = move |_, cell| guess(estimator, aim, reversed.is_some(), cell);
+        let (shape, cheapest) = (cells.shape, layer.prices.cheapest);
+        // The heuristics that `auto` picks get loops of their own, with the formula inlined.
+        macro_rules! inlined {
+            ($metric:ident, $moves:literal) => {{
+                let estimate = move |_, cell| Metric::$metric.length(shape, cell, aim) * cheapest;
+                let search = BestFirst { labels, queue: buckets, estimate, target, watcher };
+                run_on::<$moves>(search, setting, reversed, work)
+            }};
+        }
+        match (self.order, estimator.plain_metric().filter(|_| !W::WATCHES), layer.moves.list.len())
+        {
+            (Order::Buckets, Some(Metric::Manhattan), ..=4) => inlined!(Manhattan, 4),
+            (Order::Buckets, Some(Metric::Hex), ..=6) => inlined!(Hex, 6),
+            (Order::Buckets, Some(Metric::Octile), _) => inlined!(Octile, 8),
+            (Order::Buckets, Some(Metric::Knight), _) => inlined!(Knight, 8),
+            (Order::Buckets, ..) => {
+                let search = BestFirst { labels, queue: buckets, estimate, target, watcher };
+                run_on::<8>(search, setting, reversed, work)
+            }
+            (Order::Heap, ..) => {
+                let search = BestFirst { labels, queue: heap, estimate, target, watcher };
+                run_on::<8>(search, setting, reversed, work)
+            }
+            (Order::Fifo, ..) => {
+                let search = BestFirst { labels, queue: fifo, estimate, target, watcher };
+                run_on::<8>(search, setting, reversed, work)
+            }
+        }
+    }
+
+    /// The moves between the source and a node that the sweep has reached, as a walker takes them.
+    pub fn legs(&self, setting: Setting, mut node: Node) -> Vec<Leg> {
+        let Setting { cells, layer, .. } = setting;
+        let back = if self.backward.is_some() { 1 } else { -1 };
+        let mut legs = Vec::new();
+        let mut cell = cells.bounds.cell(node);
+        while node != self.source {
+            let offset = layer.moves.list[usize::from(self.scratch.labels.via(node))].axial;
+            extend(&mut legs, offset, 1);
+            cell = cells.shape.shift(cell, offset * back);
+            node = cells.bounds.node(cell).unwrap_or(self.source);
+        }
+        if self.backward.is_none() {
+            legs.reverse();
+        }
+        legs
+    }
+}
+
+#[inline]
+fn guess(estimator: Estimator, aim: Cell, backward: bool, cell: Cell) -> u64 {
+    let (from, to) = if backward { (aim, cell) } else { (cell, aim) };
+    estimator.between(from, to)
+}
+
+fn run_on<const MOVES: usize>(
+    search: BestFirst<impl Queue, impl Fn(Node, Cell) -> u64, impl Target, impl Watcher>,
+    Setting { cells, layer, .. }: Setting,
+    reversed: Option<&MoveSet>,
+    work: &mut u64,
+) -> Halt {
+    match (&layer.exits, reversed) {
+        (Some(exits), None) if layer.prices.is_uniform() => {
+            search.run(&ByteSteps::<MOVES, false> { cells, layer, exits }, work)
+        }
+        (Some(exits), None) => search.run(&ByteSteps::<MOVES, true> { cells, layer, exits }, work),
+        _ => {
+            let (moves, backward) = (reversed.unwrap_or(&layer.moves), reversed.is_some());
+            search.run(&TerrainSteps { cells, layer, moves, backward }, work)
+        }
+    }
+}
