@@ -1,0 +1,104 @@
+//! The command line.
+
+mod bench;
+mod image;
+mod knight;
+mod route;
+
+use std::{
+    fmt,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::{Result, ensure};
+use bevy_courser::{Algorithm, Heuristic};
+use clap::{
+    Parser, Subcommand,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// Shortest routes on grids. With no command, it opens the app.
+#[derive(Parser)]
+#[command(name = "courser", version, args_conflicts_with_subcommands = true)]
+#[command(
+    after_help = "Exit status: 0 for success, 1 for no route or a wrong one, 2 for bad input."
+)]
+pub struct Cli {
+    /// A map to open in the app: a Moving AI .map, or a text grid of `.` and `#` or 0 and 1
+    map: Option<PathBuf>,
+    /// A scene to open in the app
+    #[cfg(feature = "app")]
+    #[arg(long, value_name = "NAME", conflicts_with = "map", ignore_case = true)]
+    demo: Option<crate::app::Scene>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a route across a map, one cell a line
+    Route(route::Args),
+    /// Print the fewest moves for each chess knight on standard input
+    Knight(knight::Args),
+    /// Time a Moving AI scenario, and check every length
+    Bench(bench::Args),
+}
+
+impl Cli {
+    pub fn run(self) -> Result<ExitCode> {
+        let mut out = io::BufWriter::new(io::stdout());
+        let succeeded = match self.command {
+            Some(Command::Route(args)) => args.run(&mut out)?,
+            Some(Command::Knight(args)) => args.run(&mut out)?,
+            Some(Command::Bench(args)) => args.run(&mut out)?,
+            None => return self.open_app(),
+        };
+        out.flush()?;
+        Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    #[cfg(feature = "app")]
+    fn open_app(self) -> Result<ExitCode> {
+        let map = self.map.map(bevy_courser::formats::load_map).transpose()?;
+        Ok(crate::app::run(map, self.demo))
+    }
+
+    #[cfg(not(feature = "app"))]
+    fn open_app(self) -> Result<ExitCode> {
+        self.map.map(bevy_courser::formats::load_map).transpose()?;
+        anyhow::bail!("this build has no `app` feature, so it needs a command: see --help")
+    }
+}
+
+/// Writes a line to standard error. If that is closed, there is nobody left to tell.
+pub fn tell(message: impl fmt::Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+fn heuristic_names() -> impl TypedValueParser<Value = Heuristic> {
+    PossibleValuesParser::new(Heuristic::NAMED.iter().map(Heuristic::name)).try_map(|it| it.parse())
+}
+
+fn algorithm_names() -> impl TypedValueParser<Value = Algorithm> {
+    PossibleValuesParser::new(Algorithm::ALL.iter().map(|it| it.name())).try_map(|it| it.parse())
+}
+
+/// A bar on standard error, if that is a terminal.
+fn progress(length: usize) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left")?;
+    Ok(ProgressBar::new(length as u64).with_style(style).with_finish(ProgressFinish::AndClear))
+}
+
+fn refuse_to_overwrite(input: &Path, output: &Path) -> Result<()> {
+    let same = matches!((input.canonicalize(), output.canonicalize()), (Ok(a), Ok(b)) if a == b);
+    ensure!(!same, "{} is an input, and writing there would destroy it", output.display());
+    Ok(())
+}
+
+fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
+}

@@ -1,0 +1,134 @@
+//! `courser route`: one route across one map.
+
+use std::{io::Write, path::PathBuf};
+
+use anyhow::{Result, ensure};
+use bevy_courser::{Algorithm, Search, formats, prelude::*};
+use serde::Serialize;
+
+use super::{algorithm_names, heuristic_names, image, refuse_to_overwrite, tell, write_json};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A Moving AI .map, or a text grid of `.` and `#` or 0 and 1
+    map: PathBuf,
+    /// The start: its column and row, from 0 at the top left
+    #[arg(long, value_name = "X,Y", value_parser = parse_cell, allow_hyphen_values = true)]
+    from: Cell,
+    /// The goal
+    #[arg(long, value_name = "X,Y", value_parser = parse_cell, allow_hyphen_values = true)]
+    to: Cell,
+    /// How the walker moves
+    #[arg(long, default_value = "eight", ignore_case = true)]
+    moves: MoveName,
+    /// What steers the search
+    #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true)]
+    #[arg(value_parser = heuristic_names())]
+    heuristic: Heuristic,
+    /// The kind of search
+    #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true)]
+    #[arg(value_parser = algorithm_names())]
+    algorithm: Algorithm,
+    /// Multiplies the heuristic: above 1, the search is quicker and the route may be longer
+    #[arg(long, value_name = "W", default_value = "1", value_parser = parse_weight)]
+    #[arg(allow_hyphen_values = true)]
+    weight: f32,
+    /// Also draw the map, the explored cells and the route
+    #[arg(long, value_name = "FILE.png")]
+    image: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum MoveName {
+    /// Along rows and columns
+    Four,
+    /// Diagonals too, without cutting corners
+    Eight,
+    /// Pointy-top hexes, with odd rows shifted right
+    Hex,
+    /// A chess knight's leaps
+    Knight,
+}
+
+#[derive(Serialize)]
+struct Report {
+    found: bool,
+    cost: Option<f64>,
+    cells: Vec<[i32; 2]>,
+    expanded: u64,
+    shortest: Option<bool>,
+    reason: Option<String>,
+}
+
+impl Args {
+    pub fn run(self, out: &mut impl Write) -> Result<bool> {
+        let grid = formats::load_map(&self.map)?;
+        let grid = match self.moves {
+            MoveName::Four => grid.with_profile(Moves::Four),
+            MoveName::Eight => grid,
+            MoveName::Hex => grid.with_shape(Shape::Hex(Stagger::OddRows)),
+            MoveName::Knight => grid.with_profile(Moves::Knight),
+        };
+        for (option, Cell { x, y }) in [("--from", self.from), ("--to", self.to)] {
+            let (map, Cell { x: right, y: bottom }) = (self.map.display(), grid.bounds().max());
+            let inside = grid.bounds().contains((x, y));
+            ensure!(
+                inside,
+                "{option} {x},{y} is outside {map}, which runs from 0,0 to {right},{bottom}"
+            );
+        }
+        let request = Request::new(self.from, self.to)
+            .with_heuristic(self.heuristic.weighted(self.weight))
+            .with_algorithm(self.algorithm);
+        let (result, expanded) = if let Some(file) = &self.image {
+            refuse_to_overwrite(&self.map, file)?;
+            let trace = image::save(&grid, &request, file)?;
+            (trace.result().cloned(), trace.steps().into())
+        } else {
+            let mut search = Search::new(request);
+            (search.finish(&grid), search.expanded())
+        };
+
+        let route = result.as_ref().ok();
+        if self.json {
+            let report = Report {
+                found: route.is_some(),
+                cost: route.map(|route| route.cost().in_steps()),
+                cells: route.into_iter().flat_map(Route::cells).map(Into::into).collect(),
+                expanded,
+                shortest: route.map(Route::is_shortest),
+                reason: result.as_ref().err().map(NoRoute::to_string),
+            };
+            write_json(out, &report)?;
+            return Ok(report.found);
+        }
+        match &result {
+            Ok(route) => {
+                route.cells().try_for_each(|Cell { x, y }| writeln!(out, "[{x}, {y}]"))?;
+                if !route.is_shortest() {
+                    tell("note: this search does not guarantee the shortest route");
+                }
+            }
+            Err(reason) => {
+                writeln!(out, "No path found")?;
+                tell(format_args!("note: {reason}"));
+            }
+        }
+        Ok(result.is_ok())
+    }
+}
+
+fn parse_cell(text: &str) -> Result<Cell, &'static str> {
+    let pair = text.trim_matches(['(', ')', '[', ']', ' ']).split_once(',');
+    let cell =
+        pair.and_then(|(x, y)| Some(Cell::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
+    cell.ok_or("expected a column and a row as whole numbers, such as 3,4")
+}
+
+fn parse_weight(text: &str) -> Result<f32, &'static str> {
+    let weight = text.parse().ok().filter(|weight| (0.0..=1000.0).contains(weight));
+    weight.ok_or("expected a number from 0 to 1000, such as 1.5")
+}

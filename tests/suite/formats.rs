@@ -1,0 +1,62 @@
+//! A file as people save it reads like a clean one, and a bad one names its line and fault.
+
+use bevy_courser::prelude::*;
+use proptest::prelude::*;
+
+use crate::{drawn, oracle::config};
+
+#[test]
+fn every_spelling_of_a_map_gives_the_same_grid() {
+    let clean = drawn("..#/#..");
+    assert_eq!(clean.terrain().iter().map(|it| it.0).collect::<Vec<_>>(), [0, 0, 1, 1, 0, 0]);
+    for text in [
+        "001\n100",
+        "0 0 1\n1 0 0\n",
+        "0\t0\t1\n1\t0\t0",
+        "0,0,1\r\n1,0,0\r\n",
+        "0; 0; 1;\n1; 0; 0;\n;;;\n",
+        "\"0\",\"0\",\"1\"\n\"1\",\"0\",\"0\"",
+        "\u{feff}\n\n  ..#  \n  #..\n\n",
+        ". . #\r# . .\r",
+        "type octile\nheight 2\nwidth 3\nmap\n.G@\nTS.\n",
+        "\u{feff}\r\nWidth 3\r\nHEIGHT\t2\r\ntype octile\r\nmap\r\n..O\r\nW..\r\n\r\n",
+    ] {
+        assert_eq!(text.parse(), Ok(clean.clone()), "{text:?}");
+    }
+}
+
+#[test]
+fn a_bad_map_names_its_line_and_fault() {
+    for (text, expected) in [
+        ("", "line 1: there is no map here"),
+        ("...\n..", "line 2: this row has 2 cells, but those above have 3"),
+        ("\r\n...\r\n.x.", "line 3: 'x' is no cell"),
+        ("...\n\n...", "line 3: an empty line"),
+        ("0,,1\n1,,0", "line 1: cell 2 of this row is empty"),
+        ("\t0\t1\n1\t0\t", "line 1: cell 1 of this row is empty"),
+        ("0 10 1", "line 1: expected one cell"),
+        ("height 2\nwidth 2\nmap\n..", "line 4: the map ends after 1 of 2 rows"),
+        ("height 1\nwidth 2\nmap\n..\n..", "line 5: more rows than the height"),
+        ("height 1\nwidth 3\nmap\n..", "line 4: this row has 2 cells, but the width is 3"),
+        ("height two", "line 1: expected a height in cells, found `two`"),
+        ("height 2\nmap\n", "line 2: the header needs a `width`"),
+        ("height 99999\nwidth 99999\nmap\n", "line 3: 99999 × 99999 cells is past the limit"),
+    ] {
+        let error = text.parse::<Grid>().unwrap_err().to_string();
+        assert!(error.starts_with(expected), "{text:?} gave {error}");
+    }
+}
+
+proptest! {
+    #![proptest_config(config(2000))]
+
+    #[test]
+    fn any_text_gives_a_grid_or_an_error_on_one_of_its_lines(
+        text in "(type octile\n|height [0-3]\n|width [0-3]\n|map\n|[.#01@é ,;\t\r\n\"]){0,16}",
+    ) {
+        match text.parse::<Grid>() {
+            Ok(grid) => prop_assert!(grid.bounds().area() > 0),
+            Err(error) => prop_assert!(error.line <= text.split(['\r', '\n']).count()),
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! Random worlds, and a plain Dijkstra search over them that shares no logic with the library.
+
+use std::{
+    cmp::Reverse,
+    collections::{BinaryHeap, HashMap},
+};
+
+use bevy_courser::prelude::*;
+use proptest::{prelude::*, test_runner::RngSeed};
+
+pub type Pair = (i32, i32);
+
+/// Seeded, so that a failure repeats. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` look further.
+pub fn config(cases: u32) -> ProptestConfig {
+    let given = ProptestConfig::default();
+    ProptestConfig {
+        cases: if std::env::var("PROPTEST_CASES").is_ok() { given.cases } else { cases },
+        rng_seed: if given.rng_seed == RngSeed::Random {
+            RngSeed::Fixed(7)
+        } else {
+            given.rng_seed
+        },
+        failure_persistence: None,
+        ..given
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Mover {
+    Four,
+    Eight(Corners),
+    Knight,
+    Hex(Stagger),
+    Custom(Vec<Pair>),
+}
+
+#[derive(Clone, Debug)]
+pub struct World {
+    pub min: Pair,
+    pub size: Pair,
+    pub terrain: Vec<u8>,
+    pub mover: Mover,
+    /// In hundredths, for each terrain. 0 is blocked.
+    pub prices: [u64; 5],
+}
+
+impl World {
+    pub fn profile(&self) -> Profile {
+        let moves = match &self.mover {
+            Mover::Four => Moves::Four,
+            Mover::Eight(corners) => Moves::Eight(*corners),
+            Mover::Knight => Moves::Knight,
+            Mover::Hex(_) => Moves::default(),
+            Mover::Custom(offsets) => Moves::custom(offsets.iter().copied()).unwrap(),
+        };
+        (0..).zip(self.prices).fold(Profile::new(moves), |profile, (id, price)| match price {
+            0 => profile.with_blocked(Terrain(id)),
+            _ => profile.with_cost(Terrain(id), price as f32 / 100.0).unwrap(),
+        })
+    }
+
+    /// The grid, with the default profile.
+    pub fn cells(&self) -> Grid {
+        let bounds = Bounds::new(self.min, self.size.0 as u32, self.size.1 as u32).unwrap();
+        let grid =
+            Grid::from_fn(bounds, |cell| Terrain(self.terrain[self.index(cell.into()).unwrap()]));
+        match self.mover {
+            Mover::Hex(stagger) => grid.with_shape(Shape::Hex(stagger)),
+            _ => grid,
+        }
+    }
+
+    pub fn grid(&self) -> Grid {
+        self.cells().with_profile(self.profile())
+    }
+
+    /// Any number names a cell.
+    pub fn cell(&self, number: usize) -> Pair {
+        let index = (number % self.terrain.len()) as i32;
+        (self.min.0 + index % self.size.0, self.min.1 + index / self.size.0)
+    }
+
+    /// The first open cell from a numbered one on, or that one if none is open.
+    pub fn open_cell(&self, number: usize) -> Pair {
+        let mut cells = (0..self.terrain.len()).map(|skip| self.cell(number + skip));
+        cells.find(|&cell| self.price(cell) > 0).unwrap_or(self.cell(number))
+    }
+
+    pub fn set(&mut self, cell: Pair, terrain: u8) {
+        if let Some(index) = self.index(cell) {
+            self.terrain[index] = terrain;
+        }
+    }
+
+    fn index(&self, (x, y): Pair) -> Option<usize> {
+        let (x, y) = (x - self.min.0, y - self.min.1);
+        ((0..self.size.0).contains(&x) && (0..self.size.1).contains(&y))
+            .then(|| (y * self.size.0 + x) as usize)
+    }
+
+    pub fn price(&self, cell: Pair) -> u64 {
+        self.index(cell).map_or(0, |index| self.prices[usize::from(self.terrain[index])])
+    }
+
+    fn offsets(&self, (x, y): Pair) -> Vec<Pair> {
+        let around = (-2..=2).flat_map(|dx: i32| (-2..=2).map(move |dy: i32| (dx, dy)));
+        let at_square = |lengths: &[i32]| {
+            around.clone().filter(|(dx, dy)| lengths.contains(&(dx * dx + dy * dy))).collect()
+        };
+        let lean = |line: i32, shifted: i32| if line.rem_euclid(2) == shifted { 1 } else { -1 };
+        let mut sides: Vec<Pair> = at_square(&[1]);
+        match &self.mover {
+            Mover::Four => {}
+            Mover::Eight(_) => return at_square(&[1, 2]),
+            Mover::Knight => return at_square(&[5]),
+            Mover::Custom(offsets) => return offsets.clone(),
+            Mover::Hex(Stagger::OddRows) => sides.extend([-1, 1].map(|dy| (lean(y, 1), dy))),
+            Mover::Hex(Stagger::EvenRows) => sides.extend([-1, 1].map(|dy| (lean(y, 0), dy))),
+            Mover::Hex(Stagger::OddColumns) => sides.extend([-1, 1].map(|dx| (dx, lean(x, 1)))),
+            Mover::Hex(Stagger::EvenColumns) => sides.extend([-1, 1].map(|dx| (dx, lean(x, 0)))),
+        }
+        sides
+    }
+
+    /// Each legal move from a cell, and its cost in 98,500ths of a step.
+    pub fn moves(&self, (x, y): Pair) -> Vec<(Pair, u64)> {
+        let sides_needed = match self.mover {
+            Mover::Eight(Corners::Cut) => 1,
+            Mover::Eight(Corners::Squeeze) => 0,
+            _ => 2,
+        };
+        let legal = |(dx, dy): Pair| {
+            let to = (x + dx, y + dy);
+            let diagonal = dx.abs() == 1 && dy.abs() == 1 && !matches!(self.mover, Mover::Hex(_));
+            let sides = [(x + dx, y), (x, y + dy)].iter().filter(|&&it| self.price(it) > 0).count();
+            (self.price(to) > 0 && (!diagonal || sides >= sides_needed))
+                .then(|| (to, self.price(to) * if diagonal { 1393 } else { 985 }))
+        };
+        self.offsets((x, y)).into_iter().filter_map(legal).collect()
+    }
+
+    pub fn distances(&self, start: Pair) -> HashMap<Pair, u64> {
+        let mut settled = HashMap::new();
+        let mut queue = BinaryHeap::from([Reverse((0, start))]);
+        while let Some(Reverse((cost, cell))) = queue.pop() {
+            if !settled.contains_key(&cell) {
+                settled.insert(cell, cost);
+                queue.extend(self.moves(cell).iter().map(|&(to, step)| Reverse((cost + step, to))));
+            }
+        }
+        settled
+    }
+
+    pub fn shortest(&self, start: Pair, goal: Pair) -> Result<u64, NoRoute> {
+        match (self.price(start), self.price(goal)) {
+            (0, _) => Err(NoRoute::StartBlocked),
+            (_, 0) => Err(NoRoute::GoalBlocked),
+            _ => self.distances(start).get(&goal).copied().ok_or(NoRoute::Unreachable),
+        }
+    }
+
+    /// Walks a route, and returns what it really costs. Panics unless every step is legal, it joins
+    /// the ends and it reports that cost.
+    pub fn audit(&self, route: &Route, start: Pair, goal: Pair) -> u64 {
+        let cells: Vec<Pair> = route.cells().map(Into::into).collect();
+        assert_eq!((cells[0], cells[cells.len() - 1]), (start, goal));
+        assert_eq!((route.goal().into(), route.step_count()), (goal, cells.len() - 1));
+        let step = |pair: &[Pair]| {
+            let step = self.moves(pair[0]).into_iter().find(|&(to, _)| to == pair[1]);
+            step.unwrap_or_else(|| panic!("illegal step {pair:?} in {cells:?}")).1
+        };
+        let cost = cells.windows(2).map(step).sum();
+        assert_eq!(units(route.cost()), cost);
+        cost
+    }
+}
+
+pub fn units(cost: Cost) -> u64 {
+    (cost.in_steps() * 98_500.0).round() as u64
+}
+
+pub fn movers() -> impl Strategy<Value = Mover> {
+    use Stagger::{EvenColumns, EvenRows, OddColumns, OddRows};
+    let offset = (-3..=3, -3..=3).prop_filter("a move goes somewhere", |&offset| offset != (0, 0));
+    prop_oneof![
+        2 => Just(Mover::Four),
+        4 => Just(Mover::Eight(Corners::Avoid)),
+        1 => Just(Mover::Eight(Corners::Cut)),
+        1 => Just(Mover::Eight(Corners::Squeeze)),
+        1 => Just(Mover::Knight),
+        2 => prop::sample::select(vec![OddRows, EvenRows, OddColumns, EvenColumns]).prop_map(Mover::Hex),
+        2 => prop::collection::vec(offset, 1..14).prop_map(Mover::Custom),
+    ]
+}
+
+fn prices() -> impl Strategy<Value = [u64; 5]> {
+    let price = || prop::sample::select(vec![0, 1, 33, 50, 100, 150, 300, 700, 100_000]);
+    prop_oneof![
+        4 => Just([100, 0, 100, 100, 0]),
+        1 => Just([250, 0, 250, 0, 250]),
+        2 => Just([100, 0, 50, 300, 0]),
+        2 => (price(), price(), price(), price()).prop_map(|(a, b, c, d)| [100, a, b, c, d]),
+    ]
+}
+
+/// Scattered cells and rectangles of terrain, on a grid of up to `side` × `side`.
+pub fn worlds(side: i32) -> impl Strategy<Value = World> {
+    let patches =
+        prop::collection::vec((any::<u16>(), 1..side / 2, 1..5, any::<bool>(), 0..5_u8), 0..14);
+    let scatter = (prop::sample::select(vec![0, 0, 2, 10, 30, 55]), any::<u64>());
+    let frame = ((-9..9, -9..9), (1..=side, 1..=side));
+    (frame, movers(), prices(), scatter, patches).prop_map(
+        |((min, size), mover, prices, (percent, mut seed), patches)| {
+            let mut roll = |sides: u64| {
+                seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+                (seed >> 33) % sides
+            };
+            let scattered =
+                |_| if roll(100) < percent { [1, 1, 2, 3, 4][roll(5) as usize] } else { 0 };
+            let terrain = (0..size.0 * size.1).map(scattered).collect();
+            let mut world = World { min, size, terrain, mover, prices };
+            for (at, long, short, upright, terrain) in patches {
+                let (x, y) = world.cell(at.into());
+                let (width, height) = if upright { (short, long) } else { (long, short) };
+                for index in 0..width * height {
+                    world.set((x + index % width, y + index / width), terrain);
+                }
+            }
+            world
+        },
+    )
+}

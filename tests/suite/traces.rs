@@ -1,0 +1,61 @@
+//! A trace is the real search, and tells the truth about each step.
+
+use std::collections::HashMap;
+
+use bevy_courser::{Algorithm, Search, prelude::*};
+use proptest::prelude::*;
+
+use crate::oracle::{config, worlds};
+
+proptest! {
+    #![proptest_config(config(500))]
+
+    #[test]
+    fn a_trace_has_the_count_and_route_of_the_untraced_search(
+        world in worlds(20),
+        ends in any::<[u16; 2]>(),
+        algorithm in prop::sample::select(Algorithm::ALL),
+        heuristic in prop::sample::select(Heuristic::NAMED),
+    ) {
+        let grid = world.grid();
+        let [start, goal] = ends.map(|end| world.open_cell(end.into()));
+        let request = Request::new(start, goal).with_algorithm(algorithm).with_heuristic(heuristic);
+        let trace = grid.trace(&request);
+        let mut search = Search::new(request);
+        prop_assert_eq!(trace.result().cloned(), search.finish(&grid));
+        prop_assert_eq!(u64::from(trace.steps()), search.expanded());
+    }
+
+    #[test]
+    fn replaying_a_trace_by_hand_gives_its_queue_and_its_route(
+        world in worlds(12),
+        ends in any::<[u16; 2]>(),
+        algorithm in prop::sample::select(vec![Algorithm::AStar, Algorithm::BreadthFirst, Algorithm::Greedy]),
+        heuristic in prop::sample::select(Heuristic::NAMED),
+    ) {
+        let grid = world.grid();
+        let [start, goal] = ends.map(|end| world.open_cell(end.into()));
+        let trace = grid.trace(&Request::new(start, goal).with_algorithm(algorithm).with_heuristic(heuristic));
+        let mut queue = HashMap::new();
+        for step in 0..=trace.steps() {
+            if let Some(expanded) = trace.expanded_at(step) {
+                prop_assert_eq!(queue.remove(&expanded.cell), Some(expanded));
+            }
+            for visit in trace.visits().iter().filter(|visit| visit.queued == step) {
+                prop_assert_eq!(trace.cell_at(visit.cell, step), Some(visit));
+                prop_assert_eq!(trace.parent(visit), trace.expanded_at(step));
+                queue.insert(visit.cell, visit);
+            }
+            let (length, head) = trace.queue_at(step, 3);
+            prop_assert_eq!(length, queue.len());
+            if step < trace.steps() {
+                prop_assert_eq!(head.first().copied(), trace.expanded_at(step + 1));
+            }
+        }
+        if let (Ok(route), Some(last)) = (trace.result(), trace.expanded_at(trace.steps())) {
+            let mut cells: Vec<_> = trace.lineage(last).map(|visit| visit.cell).collect();
+            cells.reverse();
+            prop_assert_eq!((cells, last.g), (route.cells().collect(), route.cost()));
+        }
+    }
+}
