@@ -154,6 +154,11 @@ impl Grid {
         &self.cells.terrain
     }
 
+    /// The terrains that at least one cell has, in order.
+    pub fn terrains(&self) -> impl Iterator<Item = Terrain> {
+        self.cells.present()
+    }
+
     /// Whether the grid's own profile can stand on a cell.
     pub fn is_open(&self, cell: impl Into<Cell>) -> bool {
         self.layers[0].is_open(&self.cells, cell.into())

@@ -1,5 +1,6 @@
 //! Shortest routes on grids that change.
 
+mod field;
 pub mod formats;
 mod grid;
 #[cfg(feature = "plugin")]
@@ -8,7 +9,7 @@ mod search;
 
 #[cfg(feature = "plugin")]
 pub use self::plugin::*;
-pub use self::{grid::*, search::*};
+pub use self::{field::Field, grid::*, search::*};
 
 /// What most programs need.
 pub mod prelude {

@@ -19,7 +19,7 @@ pub(crate) use self::pool::Pool;
 use self::{
     best_first::{Halt, Watcher},
     bidirectional::Bidirectional,
-    heuristic::Quality,
+    heuristic::{Estimator, Quality},
     sweep::{Setting, Sweep},
 };
 pub use self::{
@@ -154,9 +154,7 @@ impl Progress {
         let (cells, layer) = (&grid.cells, &*grid.layer(request.profile.as_ref()));
         let [start, mut goal] = ends(grid, layer, request)?;
         let algorithm = request.algorithm;
-        let heuristic =
-            if algorithm.uses_heuristic() { &request.heuristic } else { &Heuristic::ZERO };
-        let setting = Setting { cells, layer, estimator: heuristic.fit(layer) };
+        let setting = Setting { cells, layer, estimator: request.steering().fit(layer) };
         let mut run = match paused {
             Some((_, run)) => run,
             None if algorithm == Algorithm::Bidirectional => {
@@ -192,7 +190,7 @@ impl Progress {
             shape: cells.shape,
             cost: layer.prices.cost(distance),
             expanded: self.expanded,
-            shortest: finds_shortest(algorithm, setting),
+            shortest: finds_shortest(algorithm, layer, setting.estimator),
         }))
     }
 }
@@ -211,7 +209,7 @@ fn ends(grid: &Grid, layer: &Layer, request: &Request) -> Result<[Node; 2], NoRo
     }
 }
 
-fn finds_shortest(algorithm: Algorithm, Setting { layer, estimator, .. }: Setting) -> bool {
+fn finds_shortest(algorithm: Algorithm, layer: &Layer, estimator: Estimator) -> bool {
     match algorithm {
         Algorithm::Greedy => false,
         Algorithm::BreadthFirst => {

@@ -7,7 +7,7 @@ use bevy_reflect::prelude::*;
 use glam::Vec3;
 
 use super::{planner::Planner, react::Seen};
-use crate::{Cell, Grid, Layout};
+use crate::{Cell, Grid, Layout, Terrain};
 
 /// A [`Grid`] placed in the world. Edit it through this component, and agents follow by themselves.
 ///
@@ -32,6 +32,11 @@ impl NavGrid {
     #[must_use]
     pub fn with_layout(self, layout: Layout) -> Self {
         Self { layout, ..self }
+    }
+
+    /// The same as [`Grid::set`], which Bevy's `Reflect::set` would otherwise hide.
+    pub fn set(&mut self, cell: impl Into<Cell>, terrain: Terrain) -> Option<Terrain> {
+        self.grid.set(cell, terrain)
     }
 
     /// The world position of a cell's centre.

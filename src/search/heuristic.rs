@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr, sync::Arc};
 
 use super::metric::{Metric, UNWEIGHTED};
 use crate::{
-    Cell, Cost, Grid, Profile, Shape,
+    Cell, Cost, Grid, Profile, Request, Shape,
     grid::{Layer, cost::STRAIGHT},
 };
 
@@ -127,13 +127,6 @@ impl Heuristic {
         self.fit(&grid.layer(Some(profile))).quality != Quality::Overestimates
     }
 
-    /// The guess from one cell to another, or `None` if either is outside the grid.
-    pub fn estimate(&self, grid: &Grid, profile: &Profile, from: Cell, to: Cell) -> Option<Cost> {
-        let layer = grid.layer(Some(profile));
-        let inside = grid.bounds().contains(from) && grid.bounds().contains(to);
-        inside.then(|| layer.prices.cost(self.fit(&layer).between(from, to)))
-    }
-
     pub(crate) fn fit<'a>(&'a self, layer: &Layer) -> Estimator<'a> {
         let (source, weight, safe_weight, when_safe) = match &self.formula {
             Formula::Auto => {
@@ -153,6 +146,24 @@ impl Heuristic {
         let quality = if weight <= safe_weight.into() { when_safe } else { Quality::Overestimates };
         let (shape, cheapest) = (layer.moves.shape, layer.prices.cheapest);
         Estimator { source, shape, cheapest, weight, quality }
+    }
+}
+
+impl Grid {
+    /// The H that a request's search gives each cell, or `None` if the cell or the goal is outside.
+    pub fn estimates<'a>(&self, request: &'a Request) -> impl Fn(Cell) -> Option<Cost> + use<'a> {
+        let (layer, bounds) = (self.layer(request.profile.as_ref()), self.bounds());
+        let (estimator, unit) = (request.steering().fit(&layer), layer.prices.unit);
+        move |cell| {
+            let inside = bounds.contains(cell) && bounds.contains(request.goal);
+            inside.then(|| Cost(estimator.between(cell, request.goal).saturating_mul(unit)))
+        }
+    }
+
+    /// Whether a request's algorithm and heuristic are sure to find a shortest route on this grid.
+    pub fn guarantees_shortest(&self, request: &Request) -> bool {
+        let layer = self.layer(request.profile.as_ref());
+        super::finds_shortest(request.algorithm, &layer, request.steering().fit(&layer))
     }
 }
 

@@ -57,6 +57,12 @@ impl Request {
     pub fn with_algorithm(self, algorithm: Algorithm) -> Self {
         Self { algorithm, ..self }
     }
+
+    /// The heuristic that the algorithm really uses.
+    pub(crate) fn steering(&self) -> &Heuristic {
+        static ZERO: Heuristic = Heuristic::ZERO;
+        if self.algorithm.uses_heuristic() { &self.heuristic } else { &ZERO }
+    }
 }
 
 /// A kind of search. Games want [`Auto`](Self::Auto); the others are for learning and comparing.

@@ -42,7 +42,8 @@ fn the_knight_heuristic_is_exact_away_from_the_edges() {
     let middle = Cell::splat(30);
     for goal in Bounds::new((5, 5), 51, 51).unwrap().cells() {
         let leaps = board.find(&Request::new(middle, goal).with_algorithm(Algorithm::BreadthFirst));
-        let guess = Heuristic::KNIGHT.estimate(&board, board.profile(), middle, goal);
+        let guess =
+            board.estimates(&Request::new(middle, goal).with_heuristic(Heuristic::KNIGHT))(middle);
         assert_eq!(guess, Some(leaps.unwrap().cost()), "{goal}");
     }
 }
@@ -157,7 +158,8 @@ fn a_route_too_costly_for_32_bits_is_still_right() {
 #[test]
 fn euclidean_does_not_overestimate_a_long_diagonal() {
     let (grid, far) = (Grid::new(4000, 4000), Cell::splat(3999));
-    let guess = Heuristic::EUCLIDEAN.estimate(&grid, grid.profile(), Cell::ZERO, far);
+    let guess =
+        grid.estimates(&Request::new((0, 0), far).with_heuristic(Heuristic::EUCLIDEAN))(Cell::ZERO);
     assert_eq!(guess, Some(grid.route((0, 0), far).unwrap().cost()));
 }
 

@@ -55,13 +55,13 @@ impl Game {
             .add_systems(FixedFirst, |mut log: ResMut<Log>| log.tick += 1)
             .add_observer(|on: On<Arrived>, mut log: ResMut<Log>| log.add(on.entity, Told::Arrived))
             .add_observer(|on: On<Rerouted>, mut log: ResMut<Log>| {
-                log.add(on.entity, Told::Rerouted)
+                log.add(on.entity, Told::Rerouted);
             })
             .add_observer(|on: On<RouteFailed>, mut log: ResMut<Log>| {
-                log.add(on.entity, Told::Failed(on.reason))
+                log.add(on.entity, Told::Failed(on.reason));
             })
             .add_observer(|on: On<Displaced>, mut log: ResMut<Log>| {
-                log.add(on.entity, Told::Displaced(on.to))
+                log.add(on.entity, Told::Displaced(on.to));
             });
         let grid = app.world_mut().spawn(NavGrid::new(grid)).id();
         // The first frame only starts the clock.

@@ -143,8 +143,8 @@ impl World {
         let mut settled = HashMap::new();
         let mut queue = BinaryHeap::from([Reverse((0, start))]);
         while let Some(Reverse((cost, cell))) = queue.pop() {
-            if !settled.contains_key(&cell) {
-                settled.insert(cell, cost);
+            if let std::collections::hash_map::Entry::Vacant(e) = settled.entry(cell) {
+                e.insert(cost);
                 queue.extend(self.moves(cell).iter().map(|&(to, step)| Reverse((cost + step, to))));
             }
         }

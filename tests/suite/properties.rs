@@ -40,7 +40,7 @@ proptest! {
         let (grid, start) = (world.grid(), world.open_cell(start.into()));
         for heuristic in Heuristic::NAMED.iter().filter(|it| it.is_admissible(&grid, grid.profile())) {
             for (goal, distance) in world.distances(start) {
-                let guess = heuristic.estimate(&grid, grid.profile(), start.into(), goal.into());
+                let guess = grid.estimates(&Request::new(start, goal).with_heuristic(heuristic.clone()))(start.into());
                 prop_assert!(units(guess.unwrap()) <= distance, "{:?} to {:?}", heuristic, goal);
             }
         }

@@ -63,7 +63,7 @@ impl Cli {
     #[cfg(feature = "app")]
     fn open_app(self) -> Result<ExitCode> {
         let map = self.map.map(bevy_courser::formats::load_map).transpose()?;
-        Ok(crate::app::run(map, self.demo))
+        crate::app::run(map, self.demo)
     }
 
     #[cfg(not(feature = "app"))]

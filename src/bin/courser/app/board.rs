@@ -1,0 +1,72 @@
+//! The map with everything on it, as a value that can be opened and put back.
+
+use bevy::prelude::*;
+use bevy_courser::prelude::*;
+
+use super::{
+    pieces::{self, Dice, Piece, Roster},
+    playback::Playback,
+    setup::Setup,
+    terrain,
+    view::View,
+};
+
+/// The largest map is this many cells a side. A trace of it takes about 400 MB.
+pub const MAX_SIDE: u32 = 2048;
+/// How many pieces a map begins with.
+pub const FIRST_CROWD: usize = 9;
+
+pub fn plugin(app: &mut App) {
+    // One unit a cell, so that a piece's `Transform` is a point of `Shape::centre`.
+    app.world_mut().spawn(NavGrid::default().with_layout(Layout::new(1.0)));
+}
+
+pub struct Board {
+    pub grid: Grid,
+    pub setup: Setup,
+    pub pieces: Vec<Piece>,
+}
+
+impl Board {
+    /// A map with wandering pieces, and a start and a goal that a route joins.
+    pub fn populated(grid: Grid, like: &Setup, count: usize) -> Self {
+        let grid = grid.with_profile(terrain::profile(like.moves.clone()));
+        let mut dice = Dice::default();
+        let pieces = (0..count).filter_map(|nth| Piece::wanderer(nth, &grid, &mut dice)).collect();
+        let (start, goal) = far_apart(&grid, &mut dice);
+        Self { grid, setup: Setup { start, goal, caption: None, ..like.clone() }, pieces }
+    }
+
+    /// Takes the place of the present board, and returns that.
+    pub fn open(self, world: &mut World) -> Self {
+        let pieces = pieces::remove(world, |_| true);
+        let grid = self.grid.with_profile(terrain::profile(self.setup.moves.clone()));
+        let grid = std::mem::replace(&mut **nav_mut(world), grid);
+        let setup = std::mem::replace(&mut *world.resource_mut::<Setup>(), self.setup);
+        world.resource_mut::<Roster>().selected = None;
+        for piece in self.pieces {
+            piece.spawn(world);
+        }
+        world.resource_mut::<View>().fit();
+        world.resource_mut::<Playback>().restart();
+        // A copy leaves the search space behind, which the history has no use for.
+        let bare = Grid::from_fn(grid.bounds(), |cell| grid.get(cell).unwrap_or_default());
+        Self { grid: bare.with_shape(grid.shape()), setup, pieces }
+    }
+}
+
+pub fn nav_mut(world: &mut World) -> Mut<'_, NavGrid> {
+    let nav = world.query_filtered::<Entity, With<NavGrid>>().single(world).ok();
+    nav.and_then(|nav| world.get_mut(nav)).expect("the plugin spawns one grid, and it stays")
+}
+
+/// Two connected cells, the first on the left of the map and the second on the right.
+fn far_apart(grid: &Grid, dice: &mut Dice) -> (Cell, Cell) {
+    let bounds = grid.bounds();
+    let inset = (bounds.max() - bounds.min()) / IVec2::new(8, 4);
+    let near = |cell| grid.nearest_open(cell, grid.profile()).unwrap_or(cell);
+    let (start, goal) = (near(bounds.min() + inset), near(bounds.max() - inset));
+    let others = (0..12).filter_map(|_| dice.open_cell(grid).zip(dice.open_cell(grid)));
+    let mut pairs = std::iter::once((start, goal)).chain(others);
+    pairs.find(|&(a, b)| a != b && grid.route(a, b).is_ok()).unwrap_or((start, goal))
+}

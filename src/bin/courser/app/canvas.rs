@@ -1,0 +1,28 @@
+//! Everything that is drawn over the tiles.
+
+mod markings;
+mod numbers;
+mod pen;
+mod searches;
+mod travellers;
+
+use bevy::prelude::*;
+use bevy_egui::egui::Ui;
+
+pub use self::travellers::Look;
+use super::{
+    screen::run,
+    setup::{Mode, Setup},
+};
+
+pub fn show(ui: &mut Ui, world: &mut World) {
+    run(ui, world, markings::draw);
+    if world.resource::<Setup>().mode == Mode::Agents {
+        run(ui, world, numbers::draw_distances);
+        run(ui, world, travellers::draw);
+    } else {
+        run(ui, world, searches::draw);
+        run(ui, world, numbers::draw_scores);
+        run(ui, world, numbers::explain_hovered);
+    }
+}

@@ -1,0 +1,53 @@
+//! Titles of panes, a chessboard's files and ranks, and the outline of the brush.
+
+use bevy::prelude::*;
+use bevy_courser::prelude::*;
+use bevy_egui::egui::{Align2, Color32, FontId, Stroke, Ui, vec2};
+
+use super::pen::Pen;
+use crate::{
+    app::{
+        setup::{Mode, Setup},
+        theme::colour,
+        tools::{Tool, Toolbox},
+        view::{TITLE_HEIGHT, View},
+    },
+    palette::app::{QUIET_TEXT, RACERS},
+};
+
+pub fn draw(
+    InMut(ui): InMut<Ui>,
+    setup: Res<Setup>,
+    view: Res<View>,
+    toolbox: Res<Toolbox>,
+    nav: Single<&NavGrid>,
+) {
+    for (number, lens) in view.lenses().enumerate() {
+        let pen = Pen::new(ui, lens, &nav);
+        if let Some(racer) = setup.racers.get(number).filter(|_| setup.mode == Mode::Compare) {
+            let top = lens.origin.y.clamp(lens.pane.top(), lens.pane.bottom());
+            let at = lens.pane.center_top() + vec2(0.0, top - lens.pane.top() - TITLE_HEIGHT / 2.0);
+            let (font, tint) = (FontId::proportional(15.0), colour(RACERS[number]));
+            ui.painter().text(at, Align2::CENTER_CENTER, racer.title(), font, tint);
+        }
+        if setup.chequered && nav.bounds().max() == Cell::splat(7) && nav.shape() == Shape::Square {
+            let (outward, tint) = (lens.zoom / 2.0 + 12.0, colour(QUIET_TEXT));
+            for (nth, file) in (0..).zip('a'..='h') {
+                pen.text(pen.at(Cell::new(nth, 7)) + vec2(0.0, outward), file, 13.0, tint);
+                pen.text(pen.at(Cell::new(0, nth)) - vec2(outward, 0.0), 8 - nth, 13.0, tint);
+            }
+        }
+        let hovered = toolbox.hover.map(|(point, _)| nav.shape().cell_at(point));
+        if let Some(cell) = hovered.filter(|&cell| nav.bounds().contains(cell)) {
+            let stroke = Stroke::new(1.5, Color32::from_white_alpha(110));
+            match toolbox.tool {
+                Tool::Pan => {}
+                Tool::Paint(_) if toolbox.reach > 0 => {
+                    let radius = (toolbox.reach as f32 + 0.5) * lens.zoom;
+                    pen.painter.circle_stroke(pen.at(cell), radius, stroke);
+                }
+                _ => pen.outline(cell, stroke),
+            }
+        }
+    }
+}

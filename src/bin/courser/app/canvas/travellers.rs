@@ -1,0 +1,192 @@
+//! The pieces, their routes and their goals.
+
+use std::f32::consts::{PI, TAU};
+
+use bevy::{ecs::query::QueryData, prelude::*};
+use bevy_courser::{Status, StepKind, prelude::*};
+use bevy_egui::egui::{self, Color32, Mesh, Rect, Stroke, Ui, emath::Rot2};
+
+use super::pen::{LEGIBLE_ZOOM, Pen, WHOLE_TEXTURE, leap_lift};
+use crate::{
+    app::{
+        art::{Sprite, Sprites},
+        pieces::{Piece, Roster},
+        setup::Setup,
+        study::Studies,
+        theme::colour,
+        view::View,
+    },
+    palette::{
+        GOAL, ROUTE, START,
+        app::{AGENT, KNIGHT},
+    },
+};
+
+/// More routes than this would hide the map.
+const MOST_ROUTES: usize = 40;
+const FADE_SECONDS: f32 = 0.25;
+/// How quickly a piece turns, in e-foldings a second.
+const TURN_RATE: f32 = 14.0;
+
+/// What a piece remembers so that nothing about it jumps.
+#[derive(Component, Default)]
+pub struct Look {
+    heading: f32,
+    course: Vec<Vec2>,
+    /// The course before the last change, and how much of it still shows.
+    fading: (Vec<Vec2>, f32),
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct Traveller {
+    entity: Entity,
+    piece: &'static Piece,
+    journey: &'static Journey,
+    transform: &'static Transform,
+    route: Option<Ref<'static, Route>>,
+    look: &'static mut Look,
+}
+
+pub fn draw(
+    InMut(ui): InMut<Ui>,
+    (setup, view, roster, studies): (Res<Setup>, Res<View>, Res<Roster>, Res<Studies>),
+    time: Res<Time>,
+    nav: Single<&NavGrid>,
+    mut travellers: Query<Traveller>,
+    mut sprites: ResMut<Sprites>,
+) {
+    let Some(lens) = view.lenses().next() else { return };
+    let (pen, seconds) = (Pen::new(ui, lens, &nav), time.delta_secs());
+    let crowded = travellers.iter().len() > MOST_ROUTES;
+    let size = pen.size(if setup.chequered { 0.9 } else { 1.1 }, if crowded { 4.0 } else { 14.0 });
+    let mut batch = |sprite| Mesh::with_texture(sprites.get(ui.ctx(), sprite, size));
+    let [mut shadows, mut walkers, mut knights] =
+        [Sprite::Disc, Sprite::Agent, Sprite::Knight].map(&mut batch);
+    let (mut moving, mut counts) = (false, Vec::new());
+    for mut traveller in &mut travellers {
+        let leaps = setup.leaps(traveller.piece.knight);
+        let tint = colour(if leaps { KNIGHT } else { AGENT });
+        let selected = roster.selected == Some(traveller.entity);
+        if !crowded && !selected {
+            traveller.draw_route(&pen, seconds, |course, part| {
+                pen.faint_line(course, tint.gamma_multiply(0.3 * part));
+            });
+        }
+        let status = traveller.journey.status();
+        moving |=
+            matches!(status, Status::Queued | Status::Searching) || traveller.look.fading.1 > 0.0;
+        moving |= !setup.paused
+            && (status == Status::Following || traveller.piece.wanders && !setup.rally);
+        let ground = lens.to_screen(traveller.transform.translation.truncate());
+        if !lens.pane.expand(size).contains(ground) {
+            continue;
+        }
+        let at = lens.to_screen(traveller.point());
+        if size > 8.0 {
+            let (foot, spread) = if leaps { (0.4, 0.22) } else { (0.1, 0.62) };
+            let shadow = Rect::from_center_size(
+                ground + egui::vec2(0.0, foot * size),
+                egui::vec2(0.72, spread) * size,
+            );
+            shadows.add_rect_with_uv(shadow, WHOLE_TEXTURE, Color32::from_black_alpha(70));
+        }
+        let heading = if size > 5.0 { traveller.turn(&pen, seconds) } else { 0.0 };
+        let tint = if selected { colour(ROUTE) } else { tint };
+        let square = Rect::from_center_size(at, egui::Vec2::splat(size));
+        if leaps {
+            let mirrored = Rect::from_x_y_ranges(1.0..=0.0, 0.0..=1.0);
+            knights.add_rect_with_uv(
+                square,
+                if heading.cos() < 0.0 { mirrored } else { WHOLE_TEXTURE },
+                tint,
+            );
+        } else {
+            walkers.add_rect_with_uv(square, WHOLE_TEXTURE, tint);
+            let (turn, first) = (Rot2::from_angle(heading), walkers.vertices.len() - 4);
+            walkers.vertices[first..].iter_mut().for_each(|it| it.pos = at + turn * (it.pos - at));
+        }
+        if let Some(route) =
+            traveller.route.as_ref().filter(|_| setup.rally && leaps && size >= LEGIBLE_ZOOM)
+        {
+            let left = traveller.journey.ahead(route).step_count()
+                + usize::from(traveller.journey.step().is_some());
+            counts.push((at + egui::vec2(0.36, -0.36) * size, left, tint));
+        }
+    }
+
+    let mut selected = roster.selected.and_then(|entity| travellers.get_mut(entity).ok());
+    if let Some(traveller) = &mut selected {
+        if let Some(route) = studies.shown.first().and_then(|study| study.trace.result().ok()) {
+            pen.faint_line(&pen.course(route), colour(ROUTE).gamma_multiply(0.45));
+        }
+        traveller.draw_route(&pen, seconds, |course, part| {
+            pen.bold_line(course, colour(ROUTE).gamma_multiply(part));
+        });
+        if let Some(route) = &traveller.route {
+            let ahead = traveller.journey.ahead(route);
+            pen.hops(&ahead, route.step_count() - ahead.step_count() + 1, colour(ROUTE));
+        }
+        let failed = matches!(traveller.journey.status(), Status::Failed(_));
+        if crowded || failed {
+            let ring = Stroke::new(2.0, colour(if failed { GOAL } else { START }));
+            pen.painter.circle_stroke(
+                lens.to_screen(traveller.point()),
+                size.max(10.0) * 0.75,
+                ring,
+            );
+        }
+    }
+    pen.painter.extend([shadows, walkers, knights].map(egui::Shape::mesh));
+    for (at, moves, tint) in counts {
+        pen.badge(at, moves, tint);
+    }
+    let goal = selected.and_then(|traveller| traveller.piece.trip).map(|(_, goal)| goal);
+    if let Some(goal) = setup.rally.then_some(setup.goal).or(goal) {
+        pen.flag(&mut sprites, goal);
+    }
+    if moving {
+        ui.ctx().request_repaint();
+    }
+}
+
+impl TravellerItem<'_, '_> {
+    /// Where it is drawn: above the ground, during a leap.
+    fn point(&self) -> Vec2 {
+        let leap = self.journey.step().filter(|(step, _)| step.kind == StepKind::Leap);
+        self.transform.translation.truncate() + leap_lift(leap.map_or(0.0, |(_, part)| part))
+    }
+
+    /// Eases its heading toward the step that it is taking.
+    fn turn(&mut self, pen: &Pen, seconds: f32) -> f32 {
+        if let Some((step, _)) = self.journey.step() {
+            let wanted = (pen.shape.centre(step.to) - pen.shape.centre(step.from)).to_angle();
+            let gap = (wanted - self.look.heading + PI).rem_euclid(TAU) - PI;
+            self.look.heading += gap * (1.0 - (-TURN_RATE * seconds).exp());
+        }
+        self.look.heading
+    }
+
+    /// Draws the rest of its route, which fades in as the one before fades out.
+    fn draw_route(&mut self, pen: &Pen, seconds: f32, line: impl Fn(&[Vec2], f32)) {
+        let mut course = vec![self.point()];
+        if let Some((step, part)) =
+            self.journey.step().filter(|(step, _)| step.kind == StepKind::Leap)
+        {
+            let arc = pen.course_through([step.from, step.to].into_iter());
+            course.extend(&arc[((arc.len() - 1) as f32 * part).ceil() as usize..]);
+        }
+        course.extend(self.route.iter().flat_map(|route| pen.course(&self.journey.ahead(route))));
+        let look = &mut *self.look;
+        let before = std::mem::replace(&mut look.course, course);
+        // While a wall is being painted routes change every frame, and should still show.
+        if self.route.as_ref().is_some_and(Ref::is_changed) && look.fading.1 <= 0.0 {
+            look.fading = (before, 1.0);
+        }
+        look.fading.1 -= seconds / FADE_SECONDS;
+        if look.fading.1 > 0.0 {
+            line(&look.fading.0, look.fading.1);
+        }
+        line(&look.course, 1.0 - look.fading.1.max(0.0).powi(2));
+    }
+}

@@ -1,0 +1,83 @@
+//! The controls for travelling pieces.
+
+use bevy::prelude::*;
+use bevy_courser::prelude::*;
+use bevy_egui::egui::{CollapsingHeader, Slider, SliderClamping, Ui};
+
+use super::{button, buttons, heading, heuristics, results};
+use crate::app::{
+    history::Change,
+    pieces::{self, Dice, Piece, Roster},
+    setup::{Racer, Setup},
+    study::Studies,
+    terrain,
+    theme::quiet,
+};
+
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    (mut setup, mut dice): (ResMut<Setup>, ResMut<Dice>),
+    (roster, studies): (Res<Roster>, Res<Studies>),
+    nav: Single<&NavGrid>,
+    pieces: Query<&Piece>,
+    mut commands: Commands,
+) {
+    let setup = &mut *setup;
+    heuristics::choose_moves(ui, &mut setup.moves, nav.shape());
+    let selected = roster.selected.and_then(|entity| pieces.get(entity).ok());
+    let (title, heuristic, moves) = if setup.leaps(selected.is_some_and(|piece| piece.knight)) {
+        ("Heuristic for knights", &mut setup.knight_heuristic, Moves::Knight)
+    } else {
+        ("Heuristic for agents", &mut setup.walker_heuristic, setup.moves.clone())
+    };
+    heuristics::choose_heuristic(ui, title, heuristic);
+    let racer = Racer::a_star(heuristic.clone());
+    heuristics::verdict(ui, &racer, &nav, &terrain::profile(moves), &mut commands);
+
+    heading(ui, "The yellow piece's search");
+    match studies.shown.first() {
+        Some(study) => results::summary(ui, study),
+        None => _ = ui.label(quiet("Click a piece to select it.")),
+    }
+
+    ui.add_space(4.0);
+    let pause = if setup.paused { "Resume" } else { "Pause" };
+    buttons(ui, 2, [true, false], |ui, size, first| {
+        if first
+            && button(ui, size, pause, "Stop or start the pieces (Space)", setup.paused).clicked()
+        {
+            setup.paused ^= true;
+        }
+        if !first
+            && button(ui, size, "Start again", "Put each piece back where it began", false)
+                .clicked()
+        {
+            commands.run_system_cached(pieces::send_home);
+        }
+    });
+    let speed = Slider::new(&mut setup.speed, 0.5..=60.0).logarithmic(true).max_decimals(1);
+    ui.add(speed.text("Speed")).on_hover_text("Cells a second, on plain ground");
+    let (present, mut wanted) = (pieces.iter().len(), pieces.iter().len());
+    let count = Slider::new(&mut wanted, 0..=pieces::MOST).logarithmic(true).smallest_positive(1.0);
+    let count = count.clamping(SliderClamping::Edits).update_while_editing(false);
+    ui.add(count.text("Pieces")).on_hover_text("How many agents and knights travel");
+    if wanted > present {
+        let added = (present..wanted).filter_map(|nth| Piece::wanderer(nth, &nav, &mut dice));
+        commands.queue(Change::Add(added.collect()));
+    } else if wanted < present {
+        let mut ids: Vec<_> = pieces.iter().map(|piece| piece.id).collect();
+        ids.sort_unstable();
+        commands.queue(Change::Remove(ids.split_off(wanted)));
+    }
+
+    CollapsingHeader::new("Goals").show(ui, |ui| {
+        let rally = ui.checkbox(&mut setup.rally, "All make for one flag");
+        if rally.on_hover_text("Every piece attacks the same goal").changed()
+            && let Some((_, goal)) = selected.and_then(|piece| piece.trip)
+        {
+            setup.goal = goal;
+        }
+        ui.checkbox(&mut setup.heat_map, "Heat map")
+            .on_hover_text("Colour every cell by its cost to the flag");
+    });
+}

@@ -1,0 +1,140 @@
+//! What each colour on the map means.
+
+use bevy::prelude::*;
+use bevy_courser::{Algorithm, prelude::*};
+use bevy_egui::egui::{self, Color32, Image, Mesh, Rect, Sense, Stroke, StrokeKind, Ui};
+
+use crate::{
+    app::{
+        art::{Sprite, Sprites},
+        playback::Playback,
+        setup::{Colouring, Mode, Setup},
+        study::Studies,
+        terrain,
+        theme::{colour, quiet},
+        tilemap::ramp,
+    },
+    palette::{EXPLORED, EXPLORED_BACKWARD, FRONTIER, GOAL, GROUND, ROUTE, Rgb, START},
+};
+
+const SWATCH: f32 = 13.0;
+
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    (setup, studies, playback): (Res<Setup>, Res<Studies>, Res<Playback>),
+    nav: Single<&NavGrid>,
+    mut sprites: ResMut<Sprites>,
+) {
+    ui.spacing_mut().interact_size.y = 16.0;
+    ui.horizontal_wrapped(|ui| {
+        entry(ui, "Route", |ui, rect| {
+            _ = ui.painter().hline(rect.x_range(), rect.center().y, (3.0, colour(ROUTE)));
+        });
+        if setup.mode != Mode::Agents
+            && studies.shown.iter().any(|study| study.excess() > Some(0.0))
+        {
+            entry(ui, "Shortest", |ui, rect| {
+                let ends = [rect.left_center(), rect.right_center()];
+                ui.painter().extend(egui::Shape::dashed_line(
+                    &ends,
+                    (2.0, colour(START)),
+                    5.0,
+                    3.0,
+                ));
+            });
+        }
+        let mut picture = |ui: &mut Ui, name: &str, sprite, tint: Rgb| {
+            let image = Image::new((sprites.get(ui.ctx(), sprite, SWATCH), [SWATCH; 2].into()));
+            entry(ui, name, |ui, rect| {
+                image.tint(colour(tint)).corner_radius(3).paint_at(ui, rect);
+            });
+        };
+        picture(ui, "Goal", Sprite::Flag, GOAL);
+        if playback.step() < playback.length() {
+            entry(ui, "Current", |ui, rect| {
+                ui.painter().rect_stroke(
+                    rect,
+                    3,
+                    Stroke::new(1.5, Color32::WHITE),
+                    StrokeKind::Inside,
+                );
+            });
+        }
+        match studies.shown.first().map(|study| (study.overlay.colouring, study.overlay.range)) {
+            Some((Colouring::State, _)) => {
+                tint(ui, "Explored", EXPLORED);
+                if studies.shown.iter().any(|it| it.request.algorithm == Algorithm::Bidirectional) {
+                    tint(ui, "From the goal", EXPLORED_BACKWARD);
+                }
+                tint(ui, "Frontier", FRONTIER);
+            }
+            Some((colouring, range)) => {
+                scale(ui, colouring, Some(range).filter(|_| studies.shown.len() == 1));
+            }
+            None => {}
+        }
+        for terrain in nav.terrains().filter(|&terrain| terrain != Terrain::GROUND) {
+            let cost =
+                nav.profile().cost(terrain).map_or(String::new(), |cost| format!(" ×{cost}"));
+            picture(
+                ui,
+                &format!("{}{cost}", terrain::name(terrain)),
+                Sprite::Tile(terrain),
+                [255; 3],
+            );
+        }
+    });
+}
+
+/// A swatch and its name, which wrap together.
+fn entry(ui: &mut Ui, name: &str, paint: impl FnOnce(&mut Ui, Rect)) {
+    let text = egui::WidgetText::from(quiet(name).small());
+    let text = text.into_galley(
+        ui,
+        Some(egui::TextWrapMode::Extend),
+        f32::INFINITY,
+        egui::TextStyle::Small,
+    );
+    let (rect, _) =
+        ui.allocate_exact_size(egui::vec2(SWATCH + 10.0 + text.size().x, 16.0), Sense::hover());
+    paint(
+        ui,
+        Rect::from_center_size(
+            rect.left_center() + egui::vec2(SWATCH / 2.0, 0.0),
+            [SWATCH; 2].into(),
+        ),
+    );
+    let corner = rect.left_center() + egui::vec2(SWATCH + 4.0, -text.size().y / 2.0);
+    ui.painter().galley(corner, text, Color32::WHITE);
+}
+
+fn tint(ui: &mut Ui, name: &str, rgb: Rgb) {
+    let fill = colour(GROUND).lerp_to_gamma(colour(rgb), 0.5);
+    entry(ui, name, |ui, rect| _ = ui.painter().rect_filled(rect, 3, fill));
+}
+
+/// Each pane of a comparison has a range of its own, so their legend has words and no numbers.
+fn scale(ui: &mut Ui, colouring: Colouring, range: Option<[f64; 2]>) {
+    let [low, high] = match (colouring, range) {
+        (Colouring::Error, Some([_, most])) => {
+            [format!("H is {most:.0} too low"), format!("{most:.0} too high")]
+        }
+        (Colouring::Error, None) => ["H is too low".into(), "too high".into()],
+        (Colouring::Distance, Some([low, high])) => {
+            [format!("Cost to the goal {low:.0}"), format!("{high:.0}")]
+        }
+        (_, Some([low, high])) => [format!("{colouring:?} {low:.0}"), format!("{high:.0}")],
+        (_, None) => [format!("{colouring:?} low"), "high".into()],
+    };
+    ui.label(quiet(low).small());
+    let (rect, _) = ui.allocate_exact_size(egui::vec2(64.0, SWATCH - 3.0), Sense::hover());
+    let mut mesh = Mesh::default();
+    for (rgb, x) in ramp(colouring).into_iter().zip([rect.left(), rect.center().x, rect.right()]) {
+        mesh.colored_vertex(egui::pos2(x, rect.top()), colour(rgb));
+        mesh.colored_vertex(egui::pos2(x, rect.bottom()), colour(rgb));
+    }
+    (0..4).for_each(|first| mesh.add_triangle(first, first + 1, first + 2));
+    ui.painter().add(mesh);
+    ui.label(quiet(high).small());
+    ui.add_space(6.0);
+}

@@ -1,0 +1,215 @@
+//! Agents and knights: the app's use of the plugin.
+
+use bevy::prelude::*;
+use bevy_courser::{Status, prelude::*};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use super::{
+    canvas::Look,
+    setup::{Mode, Setup},
+    terrain,
+};
+
+pub const MOST: usize = 10_000;
+/// A leap covers more than two cells, so knights take fewer of them.
+const KNIGHT_PACE: f32 = 0.45;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Roster>()
+        .init_resource::<Dice>()
+        .add_systems(FixedUpdate, (obey_setup, wander).chain().before(CourserSystems::Notice))
+        .add_systems(FixedUpdate, remember_trips.after(CourserSystems::Plan));
+}
+
+#[derive(Component, Clone, Debug)]
+#[require(Agent, Look)]
+pub struct Piece {
+    /// It outlives the entity, so that the history can name a piece. 0 until it is first spawned.
+    pub id: u32,
+    pub knight: bool,
+    /// Whether it picks another goal on arriving.
+    pub wanders: bool,
+    /// Where it was put, and where it starts again.
+    pub home: Cell,
+    /// The ends of its latest search.
+    pub trip: Option<(Cell, Cell)>,
+}
+
+#[derive(Resource, Default)]
+pub struct Roster {
+    pub selected: Option<Entity>,
+    last_id: u32,
+}
+
+/// Seeded, so that the app opens the same way every time.
+#[derive(Resource, Deref, DerefMut)]
+pub struct Dice(Xoshiro256PlusPlus);
+
+impl Default for Dice {
+    fn default() -> Self {
+        Self::new(1)
+    }
+}
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    pub fn cell_between(&mut self, min: Cell, max: Cell) -> Cell {
+        Cell::new(self.random_range(min.x..=max.x), self.random_range(min.y..=max.y))
+    }
+
+    /// `None` on a map that is nearly all wall.
+    pub fn open_cell(&mut self, grid: &Grid) -> Option<Cell> {
+        let bounds = grid.bounds();
+        (0..200).map(|_| self.cell_between(bounds.min(), bounds.max())).find(|&it| grid.is_open(it))
+    }
+}
+
+impl Piece {
+    pub fn at(home: Cell, knight: bool) -> Self {
+        Self { id: 0, knight, wanders: true, home, trip: None }
+    }
+
+    /// Every third one is a knight.
+    pub fn wanderer(nth: usize, grid: &Grid, dice: &mut Dice) -> Option<Self> {
+        Some(Self::at(dice.open_cell(grid)?, nth % 3 == 2))
+    }
+
+    /// Returns its id. The first piece of a board is selected.
+    pub fn spawn(mut self, world: &mut World) -> u32 {
+        let mut roster = world.resource_mut::<Roster>();
+        if self.id == 0 {
+            roster.last_id += 1;
+            self.id = roster.last_id;
+        }
+        let nav = super::board::nav_mut(world);
+        let cell = nav.nearest_open(self.home, nav.profile()).unwrap_or(self.home);
+        let (id, place) = (self.id, Transform::from_translation(nav.position(cell)));
+        let goal = self.trip.map(|(_, goal)| Goal::at(goal));
+        let mut entity = world.spawn((self, place));
+        if let Some(goal) = goal {
+            entity.insert(goal);
+        }
+        let entity = entity.id();
+        world.resource_mut::<Roster>().selected.get_or_insert(entity);
+        id
+    }
+}
+
+/// Despawns the pieces whose ids are chosen, and returns them as they stood, the selected one first.
+pub fn remove(world: &mut World, chosen: impl Fn(u32) -> bool) -> Vec<Piece> {
+    let selected = world.resource::<Roster>().selected;
+    let mut all = world.query::<(Entity, &Piece, &Journey)>();
+    let (mut gone, mut survivor) = (Vec::new(), None);
+    for (entity, piece, journey) in all.iter(world) {
+        if chosen(piece.id) {
+            let moved = piece.wanders && journey.grid().is_some();
+            let home = if moved { journey.cell() } else { piece.home };
+            gone.push((entity, Piece { home, ..piece.clone() }));
+        } else {
+            survivor = Some(entity);
+        }
+    }
+    gone.sort_by_key(|(entity, piece)| (Some(*entity) != selected, piece.id));
+    for &(entity, _) in &gone {
+        world.despawn(entity);
+        if Some(entity) == selected {
+            world.resource_mut::<Roster>().selected = survivor;
+        }
+    }
+    gone.into_iter().map(|(_, piece)| piece).collect()
+}
+
+/// Sends the selected piece to a cell, or every piece during a rally.
+pub fn order(
+    In(cell): In<Cell>,
+    mut setup: ResMut<Setup>,
+    roster: Res<Roster>,
+    mut pieces: Query<&mut Piece>,
+    mut commands: Commands,
+) {
+    if setup.rally || setup.mode != Mode::Agents {
+        setup.goal = cell;
+    } else if let Some(entity) = roster.selected
+        && let Ok(mut piece) = pieces.get_mut(entity)
+    {
+        piece.wanders = false;
+        commands.entity(entity).insert(Goal::at(cell));
+    }
+}
+
+/// Puts every piece back where it began.
+pub fn send_home(nav: Single<&NavGrid>, mut pieces: Query<(&Piece, &mut Transform)>) {
+    for (piece, mut transform) in &mut pieces {
+        let cell = nav.nearest_open(piece.home, nav.profile()).unwrap_or(piece.home);
+        transform.translation = nav.position(cell);
+    }
+}
+
+fn obey_setup(
+    setup: Res<Setup>,
+    mut nav: Single<&mut NavGrid>,
+    mut pieces: Query<(Entity, Ref<Piece>, &mut Agent)>,
+    mut obeyed: Local<Option<Setup>>,
+    mut commands: Commands,
+) {
+    if *nav.profile().moves() != setup.moves {
+        nav.set_profile(terrain::profile(setup.moves.clone()));
+    }
+    let changed = obeyed.as_ref() != Some(&setup);
+    if changed {
+        *obeyed = Some(setup.clone());
+    }
+    let leaper = terrain::profile(Moves::Knight);
+    for (entity, piece, mut agent) in &mut pieces {
+        if !changed && !piece.is_added() {
+            continue;
+        }
+        let pace = if setup.leaps(piece.knight) { KNIGHT_PACE } else { 1.0 };
+        let travels = setup.mode == Mode::Agents && !setup.paused;
+        *agent = Agent::new(if travels { setup.speed * pace } else { 0.0 });
+        agent.terrain_sets_pace = !setup.leaps(piece.knight);
+        let mut entity = commands.entity(entity);
+        entity.insert(setup.heuristic_of(piece.knight).clone());
+        entity.insert_if(leaper.clone(), || piece.knight);
+    }
+}
+
+/// Gives a goal to each piece that needs one.
+fn wander(
+    setup: Res<Setup>,
+    nav: Single<&NavGrid>,
+    pieces: Query<(Entity, &Piece, &Journey, Option<&Goal>)>,
+    mut dice: ResMut<Dice>,
+    mut commands: Commands,
+) {
+    for (entity, piece, journey, goal) in &pieces {
+        let next = if setup.rally {
+            let there = goal.is_none() && journey.cell() == setup.goal;
+            (!there && goal.map(Goal::cell) != Some(setup.goal)).then_some(setup.goal)
+        } else {
+            // A stranded piece tries again about twice a second.
+            let stranded = matches!(journey.status(), Status::Failed(_)) && !setup.paused;
+            let restless =
+                piece.wanders && (goal.is_none() || stranded && dice.random_ratio(1, 32));
+            restless.then(|| dice.open_cell(&nav)).flatten()
+        };
+        if let Some(next) = next {
+            commands.entity(entity).insert(Goal::at(next));
+        }
+    }
+}
+
+fn remember_trips(mut pieces: Query<(&mut Piece, &Journey, &Goal, Option<Ref<Route>>)>) {
+    for (mut piece, journey, goal, route) in &mut pieces {
+        match route {
+            Some(route) if route.is_changed() => piece.trip = Some((route.start(), route.goal())),
+            None if matches!(journey.status(), Status::Failed(_)) => {
+                piece.trip = Some((journey.cell(), goal.cell()));
+            }
+            _ => {}
+        }
+    }
+}

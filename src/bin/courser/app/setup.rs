@@ -1,0 +1,168 @@
+//! What the panel has chosen.
+
+use bevy::prelude::*;
+use bevy_courser::{Algorithm, prelude::*};
+
+#[derive(Resource, Clone, Debug, PartialEq)]
+pub struct Setup {
+    pub mode: Mode,
+    /// What a scene asks the user to try.
+    pub caption: Option<[&'static str; 2]>,
+    /// Whether the ground is drawn as a chessboard.
+    pub chequered: bool,
+    pub moves: Moves,
+
+    pub walker_heuristic: Heuristic,
+    pub knight_heuristic: Heuristic,
+    /// In cells a second.
+    pub speed: f32,
+    pub paused: bool,
+    /// Whether every piece makes for [`goal`](Self::goal).
+    pub rally: bool,
+    /// Whether to show the cost from every cell to the selected piece's goal.
+    pub heat_map: bool,
+
+    pub start: Cell,
+    pub goal: Cell,
+    pub watched: Racer,
+    pub racers: Vec<Racer>,
+    pub colouring: Colouring,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Pieces travel, through the plugin.
+    Agents,
+    /// One search, step by step.
+    Watch,
+    /// Several searches side by side.
+    Compare,
+}
+
+/// One way to search.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Racer {
+    pub algorithm: Algorithm,
+    pub heuristic: Heuristic,
+}
+
+/// What the tint of a cell stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Colouring {
+    State,
+    G,
+    H,
+    F,
+    Order,
+    Error,
+    /// The true cost to the goal.
+    Distance,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self {
+            mode: Mode::Agents,
+            caption: None,
+            chequered: false,
+            moves: Moves::EIGHT,
+            walker_heuristic: Heuristic::OCTILE,
+            knight_heuristic: Heuristic::KNIGHT,
+            speed: 3.0,
+            paused: false,
+            rally: false,
+            heat_map: false,
+            start: Cell::ZERO,
+            goal: Cell::ZERO,
+            watched: Racer::a_star(Heuristic::OCTILE),
+            racers: Racer::three_heuristics(),
+            colouring: Colouring::State,
+        }
+    }
+}
+
+impl Setup {
+    /// The searches that the lab shows: none while pieces travel.
+    pub fn searches(&self) -> &[Racer] {
+        match self.mode {
+            Mode::Agents => &[],
+            Mode::Watch => std::slice::from_ref(&self.watched),
+            Mode::Compare => &self.racers,
+        }
+    }
+
+    /// Whether a piece leaps: a knight always does, and any piece if the moves are a knight's.
+    pub fn leaps(&self, knight: bool) -> bool {
+        knight || self.moves == Moves::Knight
+    }
+
+    pub fn heuristic_of(&self, knight: bool) -> &Heuristic {
+        if self.leaps(knight) { &self.knight_heuristic } else { &self.walker_heuristic }
+    }
+}
+
+impl Racer {
+    pub const MOST: usize = 4;
+
+    pub fn a_star(heuristic: Heuristic) -> Self {
+        Self { algorithm: Algorithm::AStar, heuristic }
+    }
+
+    pub fn three_heuristics() -> Vec<Self> {
+        [Heuristic::MANHATTAN, Heuristic::EUCLIDEAN, Heuristic::CHEBYSHEV].map(Self::a_star).into()
+    }
+
+    pub fn blind_against_a_star() -> Vec<Self> {
+        let a_star = Self::a_star(Heuristic::AUTO);
+        vec![Self { algorithm: Algorithm::BreadthFirst, ..a_star.clone() }, a_star]
+    }
+
+    /// The programming contests' favourite, which counts 5 for each leap, against the exact one.
+    pub fn contest() -> Vec<Self> {
+        [Heuristic::EUCLIDEAN_SQUARED.weighted(0.2), Heuristic::KNIGHT].map(Self::a_star).into()
+    }
+
+    pub fn request(&self, start: Cell, goal: Cell) -> Request {
+        Request::new(start, goal)
+            .with_algorithm(self.algorithm)
+            .with_heuristic(self.heuristic.clone())
+    }
+
+    pub fn title(&self) -> String {
+        let (algorithm, heuristic) = (describe(self.algorithm).0, &self.heuristic);
+        let name = explain(heuristic).0;
+        if !self.algorithm.uses_heuristic() {
+            algorithm.into()
+        } else if *heuristic == heuristic.clone().weighted(1.0) {
+            format!("{algorithm} · {name}")
+        } else {
+            format!("{algorithm} · {name} × {}", heuristic.weight())
+        }
+    }
+}
+
+/// An algorithm's name in the panel, and one line about it.
+pub fn describe(algorithm: Algorithm) -> (&'static str, &'static str) {
+    match algorithm {
+        Algorithm::BreadthFirst => ("Breadth-first", "Fewest moves first, whatever they cost"),
+        Algorithm::Dijkstra => ("Dijkstra", "Lowest G first: cheapest so far, in every direction"),
+        Algorithm::Greedy => ("Greedy", "Lowest H first: whatever looks nearest to the goal"),
+        Algorithm::Bidirectional => ("Bidirectional", "A* from both ends, until they meet"),
+        _ => ("A*", "Lowest F = G + H first. Raise the weight for weighted A*"),
+    }
+}
+
+/// A heuristic's name in the panel, and one line about it.
+pub fn explain(heuristic: &Heuristic) -> (&'static str, &'static str) {
+    match heuristic.name() {
+        "zero" => ("Zero", "No guess at all, which makes A* into Dijkstra's algorithm"),
+        "manhattan" => ("Manhattan", "Columns plus rows: exact for four-way moves"),
+        "euclidean" => ("Euclidean", "The straight line"),
+        "chebyshev" => ("Chebyshev", "The greater of columns and rows"),
+        "octile" => ("Octile", "Diagonal steps, then straight ones: exact for eight-way moves"),
+        "euclidean-squared" => ("Squared", "The straight line squared: a wild overestimate"),
+        "hex" => ("Hex", "Steps between hexes"),
+        "knight" => ("Knight", "A knight's fewest leaps on an open board"),
+        _ => ("Auto", "What a game gets: the quickest way to a shortest route"),
+    }
+}

@@ -1,0 +1,153 @@
+//! Traces of the searches on screen, kept up to date with the map and the panel.
+
+use std::{
+    sync::Arc,
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
+
+use bevy::prelude::*;
+use bevy_courser::{Field, Revision, Trace, prelude::*};
+use bevy_egui::egui::Ui;
+
+use super::{
+    overlay::Overlay,
+    pieces::{Piece, Roster},
+    setup::{Colouring, Mode, Setup},
+    terrain,
+};
+
+/// Larger maps are traced on another thread, so that the window never waits.
+const INLINE_CELLS: usize = 128 * 128;
+
+#[derive(Clone, PartialEq)]
+struct Question {
+    requests: Vec<Request>,
+    colouring: Colouring,
+    revision: Revision,
+}
+
+pub struct Study {
+    pub request: Request,
+    pub trace: Trace,
+    /// How long the search takes when nobody watches.
+    pub time: Duration,
+    /// A route that is certainly shortest, to hold this search against.
+    pub shortest: Option<Route>,
+    /// The true cost to the goal, if the colouring needs it.
+    pub field: Option<Arc<Field>>,
+    pub overlay: Arc<Overlay>,
+}
+
+#[derive(Resource, Default)]
+pub struct Studies {
+    /// One for each pane, or none.
+    pub shown: Vec<Study>,
+    asked: Option<Question>,
+    worker: Option<JoinHandle<Vec<Study>>>,
+}
+
+impl Studies {
+    pub fn is_busy(&self) -> bool {
+        self.worker.is_some()
+    }
+}
+
+impl Study {
+    /// How much more than the shortest its route costs, as a share of that.
+    pub fn excess(&self) -> Option<f64> {
+        Some(excess(self.trace.result().ok()?.cost(), self.shortest.as_ref()?.cost()))
+    }
+}
+
+pub fn excess(found: Cost, shortest: Cost) -> f64 {
+    found.saturating_sub(shortest).in_steps() / shortest.in_steps().max(f64::MIN_POSITIVE)
+}
+
+pub fn update(
+    InMut(ui): InMut<Ui>,
+    setup: Res<Setup>,
+    roster: Res<Roster>,
+    nav: Single<&NavGrid>,
+    pieces: Query<&Piece>,
+    mut studies: ResMut<Studies>,
+) {
+    if let Some(worker) = studies.worker.take_if(|worker| worker.is_finished()) {
+        studies.shown = worker.join().unwrap_or_default();
+    }
+    let selected = roster.selected.and_then(|entity| pieces.get(entity).ok());
+    let question = ask(&setup, selected, nav.revision());
+    // What was traced on another map must not be drawn over this one.
+    let (bounds, panes) = (nav.bounds(), question.requests.len());
+    if studies.shown.len() != panes || studies.shown.iter().any(|it| it.overlay.bounds != bounds) {
+        studies.shown.clear();
+        studies.asked.take_if(|asked| *asked == question);
+    }
+    if !studies.is_busy() && studies.asked.as_ref() != Some(&question) {
+        studies.asked = Some(question.clone());
+        if bounds.area() <= INLINE_CELLS || panes == 0 {
+            studies.shown = question.answer(&nav);
+        } else {
+            let grid = Grid::clone(&nav);
+            studies.worker = Some(thread::spawn(move || question.answer(&grid)));
+        }
+    }
+    if studies.is_busy() {
+        ui.ctx().request_repaint();
+    }
+}
+
+fn ask(setup: &Setup, selected: Option<&Piece>, revision: Revision) -> Question {
+    let profile =
+        |knight| terrain::profile(if knight { Moves::Knight } else { setup.moves.clone() });
+    if setup.mode != Mode::Agents {
+        let requests = setup.searches().iter().map(|racer| racer.request(setup.start, setup.goal));
+        let requests = requests.map(|request| request.with_profile(profile(false))).collect();
+        return Question { requests, colouring: setup.colouring, revision };
+    }
+    let request = selected.and_then(|piece| {
+        let (start, goal) = piece.trip?;
+        let heuristic = setup.heuristic_of(piece.knight).clone();
+        Some(
+            Request::new(start, goal).with_heuristic(heuristic).with_profile(profile(piece.knight)),
+        )
+    });
+    let colouring = if setup.heat_map { Colouring::Distance } else { Colouring::State };
+    Question { requests: request.into_iter().collect(), colouring, revision }
+}
+
+impl Question {
+    fn answer(self, grid: &Grid) -> Vec<Study> {
+        let Some(first) = self.requests.first() else { return Vec::new() };
+        let profile = first.profile.clone().unwrap_or_default();
+        let exact = Request::new(first.start, first.goal).with_profile(profile.clone());
+        let shortest = grid.find(&exact).ok();
+        let needs_field = matches!(self.colouring, Colouring::Error | Colouring::Distance);
+        let field =
+            needs_field.then(|| grid.field(first.goal, &profile).ok().map(Arc::new)).flatten();
+        let study = |request: Request| {
+            let trace = grid.trace(&request);
+            let overlay = Overlay::new(grid, &request, &trace, self.colouring, field.as_deref());
+            Study {
+                time: time(grid, &request),
+                overlay: Arc::new(overlay),
+                shortest: shortest.clone(),
+                field: field.clone(),
+                request,
+                trace,
+            }
+        };
+        self.requests.into_iter().map(study).collect()
+    }
+}
+
+/// The quickest of a few runs, as many as fit in a millisecond.
+fn time(grid: &Grid, request: &Request) -> Duration {
+    let (began, mut quickest) = (Instant::now(), Duration::MAX);
+    for _ in (0..5).take_while(|&run| run == 0 || began.elapsed() < Duration::from_millis(1)) {
+        let run_began = Instant::now();
+        let _ = std::hint::black_box(grid.find(request));
+        quickest = quickest.min(run_began.elapsed());
+    }
+    quickest
+}
