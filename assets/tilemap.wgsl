@@ -137,9 +137,9 @@ fn tint(cell: vec2<i32>) -> vec4<f32> {
         return vec4(mix(low, colour(RAMP + 2), saturate(place - 1.0)), select(0.55, 0.85, expanded));
     }
     if expanded {
-        return vec4(colour(select(EXPLORED, BACKWARD, (flags & FROM_GOAL) != 0u)), 0.46);
+        return vec4(colour(select(EXPLORED, BACKWARD, (flags & FROM_GOAL) != 0u)), 0.38);
     }
-    return vec4(colour(FRONTIER), select(0.0, 0.5, queued));
+    return vec4(colour(FRONTIER), select(0.0, 0.42, queued));
 }
 
 fn hex_centre(point: vec2<f32>, row: f32) -> vec2<f32> {

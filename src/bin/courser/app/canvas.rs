@@ -9,7 +9,7 @@ mod travellers;
 use bevy::prelude::*;
 use bevy_egui::egui::Ui;
 
-pub use self::travellers::Look;
+pub use self::{numbers::brief, travellers::Look};
 use super::{
     screen::run,
     setup::{Mode, Setup},

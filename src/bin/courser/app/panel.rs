@@ -5,6 +5,7 @@ mod heuristics;
 mod lab;
 mod legend;
 mod map;
+mod queue;
 mod readings;
 mod results;
 mod timeline;
@@ -62,6 +63,10 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         }
         run(ui, world, legend::show);
     });
+    if mode == Mode::Watch {
+        let panel = Panel::right("queue").default_size(queue::WIDTH).resizable(false);
+        panel.frame(panel_frame()).show(ui, |ui| run(ui, world, queue::show));
+    }
 }
 
 fn header(InMut(ui): InMut<Ui>, mut setup: ResMut<Setup>, mut commands: Commands) {

@@ -79,8 +79,8 @@ impl Scene {
                 "Drag the flag, or block squares: knights leap over walls, but cannot land on one.",
             ],
             Self::Contest => [
-                "Squared distance ÷ 5 explores almost nothing, but it overestimates and takes extra moves.",
-                "The exact knight distance is as quick, and right. Drag the flag to try other squares.",
+                "Squared distance ÷ 5 explores little, but it overestimates, and here takes two extra moves.",
+                "The exact knight distance is both quick and right. Drag the flag to try other squares.",
             ],
             Self::Hexes => [
                 "A hex has six neighbours, all one step away, so the hex distance is exact in the open.",
@@ -113,7 +113,7 @@ impl Scene {
             }
             Self::Knights => knight_attack(),
             Self::Contest => {
-                let mut board = chess(walled(8, 8, &[[3, 3, 4, 4], [5, 1, 5, 1]]), (0, 7), (7, 1));
+                let mut board = chess(walled(8, 8, &[[3, 3, 4, 4], [5, 1, 5, 1]]), (0, 7), (6, 3));
                 board.setup.mode = Mode::Compare;
                 board
             }
@@ -160,7 +160,8 @@ fn chess(grid: Grid, start: (i32, i32), goal: (i32, i32)) -> Board {
 
 fn ruins() -> Board {
     let mut board = Board::populated(Recipe::default().grid(), &Setup::default(), FIRST_CROWD);
-    let Setup { start, goal, .. } = board.setup;
+    let (start, goal) = (Cell::new(12, 20), Cell::new(32, 6));
+    (board.setup.start, board.setup.goal) = (start, goal);
     board.pieces[0] = Piece { trip: Some((start, goal)), ..Piece::at(start, false) };
     board
 }

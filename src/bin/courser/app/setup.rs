@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_courser::{Algorithm, prelude::*};
 
 #[derive(Resource, Clone, Debug, PartialEq)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a switch of its own in the panel")]
 pub struct Setup {
     pub mode: Mode,
     /// What a scene asks the user to try.

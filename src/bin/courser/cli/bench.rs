@@ -100,7 +100,9 @@ impl Args {
                 grid.find(&Request::new(trip.start, trip.goal).with_algorithm(self.engine)).ok();
             let found = Instant::now();
             cells.clear();
-            route.iter().for_each(|route| cells.extend(route.cells().map(<[i32; 2]>::from)));
+            if let Some(route) = &route {
+                cells.extend(route.cells().map(<[i32; 2]>::from));
+            }
             listing += found.elapsed();
             times.push(found - began);
             expanded += route.as_ref().map_or(0, Route::expanded);

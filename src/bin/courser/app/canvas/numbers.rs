@@ -81,7 +81,7 @@ fn scores(pen: &Pen, visit: &Visit, with_f: bool) {
             centre,
             vec2(0.56 * text.len() as f32 + 0.5, 1.25) * large,
         );
-        pen.painter.rect_filled(pill, large, colour(BACKDROP).gamma_multiply(0.9));
+        pen.painter.rect_filled(pill, large, colour(BACKDROP));
         pen.text(centre, text, large, Color32::WHITE);
     }
 }

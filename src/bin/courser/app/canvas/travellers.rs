@@ -59,18 +59,18 @@ pub fn draw(
     let Some(lens) = view.lenses().next() else { return };
     let (pen, seconds) = (Pen::new(ui, lens, &nav), time.delta_secs());
     let crowded = travellers.iter().len() > MOST_ROUTES;
-    let size = pen.size(if setup.chequered { 0.9 } else { 1.1 }, if crowded { 4.0 } else { 14.0 });
+    let size = pen.size(if setup.chequered { 0.9 } else { 1.25 }, if crowded { 4.0 } else { 14.0 });
     let mut batch = |sprite| Mesh::with_texture(sprites.get(ui.ctx(), sprite, size));
     let [mut shadows, mut walkers, mut knights] =
         [Sprite::Disc, Sprite::Agent, Sprite::Knight].map(&mut batch);
-    let (mut moving, mut counts) = (false, Vec::new());
+    let (mut moving, mut counts, mut foremost) = (false, Vec::new(), None);
     for mut traveller in &mut travellers {
         let leaps = setup.leaps(traveller.piece.knight);
         let tint = colour(if leaps { KNIGHT } else { AGENT });
         let selected = roster.selected == Some(traveller.entity);
         if !crowded && !selected {
             traveller.draw_route(&pen, seconds, |course, part| {
-                pen.faint_line(course, tint.gamma_multiply(0.3 * part));
+                pen.faint_line(course, tint.gamma_multiply(0.36 * part));
             });
         }
         let status = traveller.journey.status();
@@ -94,17 +94,21 @@ pub fn draw(
         let heading = if size > 5.0 { traveller.turn(&pen, seconds) } else { 0.0 };
         let tint = if selected { colour(ROUTE) } else { tint };
         let square = Rect::from_center_size(at, egui::Vec2::splat(size));
+        let batch = if leaps { &mut knights } else { &mut walkers };
+        // The selected piece gets a mesh of its own, to be drawn over the others.
+        let batch =
+            if selected { foremost.insert(Mesh::with_texture(batch.texture_id)) } else { batch };
         if leaps {
             let mirrored = Rect::from_x_y_ranges(1.0..=0.0, 0.0..=1.0);
-            knights.add_rect_with_uv(
+            batch.add_rect_with_uv(
                 square,
                 if heading.cos() < 0.0 { mirrored } else { WHOLE_TEXTURE },
                 tint,
             );
         } else {
-            walkers.add_rect_with_uv(square, WHOLE_TEXTURE, tint);
-            let (turn, first) = (Rot2::from_angle(heading), walkers.vertices.len() - 4);
-            walkers.vertices[first..].iter_mut().for_each(|it| it.pos = at + turn * (it.pos - at));
+            batch.add_rect_with_uv(square, WHOLE_TEXTURE, tint);
+            let (turn, first) = (Rot2::from_angle(heading), batch.vertices.len() - 4);
+            batch.vertices[first..].iter_mut().for_each(|it| it.pos = at + turn * (it.pos - at));
         }
         if let Some(route) =
             traveller.route.as_ref().filter(|_| setup.rally && leaps && size >= LEGIBLE_ZOOM)
@@ -137,7 +141,8 @@ pub fn draw(
             );
         }
     }
-    pen.painter.extend([shadows, walkers, knights].map(egui::Shape::mesh));
+    pen.painter
+        .extend([shadows, walkers, knights].into_iter().chain(foremost).map(egui::Shape::mesh));
     for (at, moves, tint) in counts {
         pen.badge(at, moves, tint);
     }

@@ -30,7 +30,7 @@ pub fn show(
     } else {
         ("Heuristic for agents", &mut setup.walker_heuristic, setup.moves.clone())
     };
-    heuristics::choose_heuristic(ui, title, heuristic);
+    heuristics::choose_heuristic(ui, title, heuristic, nav.shape());
     let racer = Racer::a_star(heuristic.clone());
     heuristics::verdict(ui, &racer, &nav, &terrain::profile(moves), &mut commands);
 

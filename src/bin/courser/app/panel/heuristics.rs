@@ -31,17 +31,21 @@ pub fn choose_moves(ui: &mut Ui, moves: &mut Moves, shape: Shape) {
     }
 }
 
-/// The named heuristics, at a weight.
-pub fn options(weight: f32) -> impl Iterator<Item = (Heuristic, &'static str, &'static str)> {
-    Heuristic::NAMED.iter().map(move |heuristic| {
+/// The named heuristics that mean something on a shape of grid, at a weight.
+pub fn options(
+    shape: Shape,
+    weight: f32,
+) -> impl Iterator<Item = (Heuristic, &'static str, &'static str)> {
+    let foreign = if shape == Shape::Square { Heuristic::HEX } else { Heuristic::KNIGHT };
+    Heuristic::NAMED.iter().filter(move |&heuristic| *heuristic != foreign).map(move |heuristic| {
         let (name, hint) = explain(heuristic);
         (heuristic.clone().weighted(weight), name, hint)
     })
 }
 
-pub fn choose_heuristic(ui: &mut Ui, title: &str, heuristic: &mut Heuristic) {
+pub fn choose_heuristic(ui: &mut Ui, title: &str, heuristic: &mut Heuristic, shape: Shape) {
     heading(ui, title);
-    choose(ui, 3, heuristic, options(heuristic.weight()));
+    choose(ui, 3, heuristic, options(shape, heuristic.weight()));
     weigh(heuristic, |weight| ui.add(Slider::new(weight, 0.0..=5.0).step_by(0.05).text("Weight")));
 }
 

@@ -1,8 +1,8 @@
 //! The controls for watching one search, and for comparing several.
 
 use bevy::prelude::*;
-use bevy_courser::{Algorithm, Trace, prelude::*};
-use bevy_egui::egui::{self, Button, CollapsingHeader, ComboBox, DragValue, RichText, Ui};
+use bevy_courser::{Algorithm, prelude::*};
+use bevy_egui::egui::{self, Button, ComboBox, DragValue, RichText, Ui};
 
 use super::{button, buttons, choose, heading, heuristics, results};
 use crate::{
@@ -10,12 +10,10 @@ use crate::{
         playback::Playback,
         setup::{Colouring, Racer, Setup, describe, explain},
         study::Studies,
-        theme::{colour, count, quiet},
+        theme::colour,
     },
     palette::app::RACERS,
 };
-
-const QUEUE_HEAD: usize = 5;
 
 fn algorithms() -> impl Iterator<Item = (Algorithm, &'static str, &'static str)> {
     let taught = Algorithm::ALL.iter().filter(|&&algorithm| algorithm != Algorithm::Auto);
@@ -25,7 +23,7 @@ fn algorithms() -> impl Iterator<Item = (Algorithm, &'static str, &'static str)>
 pub fn watch(
     InMut(ui): InMut<Ui>,
     mut setup: ResMut<Setup>,
-    (studies, playback): (Res<Studies>, Res<Playback>),
+    studies: Res<Studies>,
     nav: Single<&NavGrid>,
     mut commands: Commands,
 ) {
@@ -33,38 +31,13 @@ pub fn watch(
     heading(ui, "Algorithm");
     choose(ui, 3, &mut setup.watched.algorithm, algorithms());
     if setup.watched.algorithm.uses_heuristic() {
-        heuristics::choose_heuristic(ui, "Heuristic", &mut setup.watched.heuristic);
+        heuristics::choose_heuristic(ui, "Heuristic", &mut setup.watched.heuristic, nav.shape());
     }
     heuristics::verdict(ui, &setup.watched, &nav, nav.profile(), &mut commands);
     if let Some(study) = studies.shown.first() {
         heading(ui, "Result");
         results::summary(ui, study);
-        CollapsingHeader::new("Queue").default_open(true).show_unindented(ui, |ui| {
-            queue(ui, &study.trace, playback.step());
-        });
     }
-}
-
-fn queue(ui: &mut Ui, trace: &Trace, step: u32) {
-    let (length, head) = trace.queue_at(step, QUEUE_HEAD);
-    let width = ui.available_width() / 4.0 - 6.0;
-    egui::Grid::new("queue").min_col_width(width).min_row_height(0.0).spacing([6.0, 1.0]).show(
-        ui,
-        |ui| {
-            for title in [&format!("{} wait", count(length as u64)), "G", "+ H", "= F"] {
-                ui.label(quiet(title));
-            }
-            ui.end_row();
-            // Blank rows keep what is below from jumping as the queue changes.
-            for visit in (0..QUEUE_HEAD).map(|nth| head.get(nth)) {
-                ui.label(visit.map_or(String::new(), |it| format!("{}, {}", it.cell.x, it.cell.y)));
-                for cost in visit.into_iter().flat_map(|it| [it.g, it.h, it.f()]) {
-                    ui.label(cost.to_string());
-                }
-                ui.end_row();
-            }
-        },
-    );
 }
 
 pub fn compare(
@@ -93,7 +66,10 @@ pub fn compare(
     for (number, racer) in setup.racers.iter_mut().enumerate() {
         ui.push_id(number, |ui| {
             ui.horizontal(|ui| {
-                edit(ui, racer, colour(RACERS[number]));
+                ui.spacing_mut().item_spacing.x = 3.0;
+                ui.spacing_mut().button_padding.x = 4.0;
+                ui.spacing_mut().interact_size.x = 32.0;
+                edit(ui, racer, nav.shape(), colour(RACERS[number]));
                 let remove = ui.add_enabled(removable, Button::new("×").frame(false));
                 if remove.on_hover_text("Remove this search").clicked() {
                     removed = Some(number);
@@ -113,13 +89,13 @@ pub fn compare(
     });
 }
 
-fn edit(ui: &mut Ui, racer: &mut Racer, tint: egui::Color32) {
+fn edit(ui: &mut Ui, racer: &mut Racer, shape: Shape, tint: egui::Color32) {
     let name = RichText::new(describe(racer.algorithm).0).color(tint);
-    menu(ui, "The algorithm", name, &mut racer.algorithm, algorithms());
+    menu(ui, 110.0, "The algorithm", name, &mut racer.algorithm, algorithms());
     ui.add_enabled_ui(racer.algorithm.uses_heuristic(), |ui| {
         let name = RichText::new(explain(&racer.heuristic).0).color(tint);
-        let options = heuristics::options(racer.heuristic.weight());
-        menu(ui, "The heuristic", name, &mut racer.heuristic, options);
+        let options = heuristics::options(shape, racer.heuristic.weight());
+        menu(ui, 94.0, "The heuristic", name, &mut racer.heuristic, options);
         heuristics::weigh(&mut racer.heuristic, |weight| {
             ui.add(DragValue::new(weight).range(0.0..=5.0).speed(0.01).fixed_decimals(1))
         });
@@ -128,13 +104,14 @@ fn edit(ui: &mut Ui, racer: &mut Racer, tint: egui::Color32) {
 
 fn menu<'a, T: PartialEq>(
     ui: &mut Ui,
+    width: f32,
     hint: &str,
     shown: RichText,
     value: &mut T,
     options: impl Iterator<Item = (T, &'a str, &'a str)>,
 ) {
-    ui.allocate_ui(egui::vec2(98.0, 22.0), |ui| {
-        let menu = ComboBox::from_id_salt(hint).selected_text(shown).width(98.0).truncate();
+    ui.allocate_ui(egui::vec2(width, 22.0), |ui| {
+        let menu = ComboBox::from_id_salt(hint).selected_text(shown).width(width).truncate();
         let menu = menu.show_ui(ui, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             for (option, name, hint) in options {

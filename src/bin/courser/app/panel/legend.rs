@@ -109,7 +109,7 @@ fn entry(ui: &mut Ui, name: &str, paint: impl FnOnce(&mut Ui, Rect)) {
 }
 
 fn tint(ui: &mut Ui, name: &str, rgb: Rgb) {
-    let fill = colour(GROUND).lerp_to_gamma(colour(rgb), 0.5);
+    let fill = colour(GROUND).lerp_to_gamma(colour(rgb), 0.42);
     entry(ui, name, |ui, rect| _ = ui.painter().rect_filled(rect, 3, fill));
 }
 

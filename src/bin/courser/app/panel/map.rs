@@ -19,6 +19,7 @@ pub fn show(
     InMut(ui): InMut<Ui>,
     (mut recipe, mut dice): (ResMut<Recipe>, ResMut<Dice>),
     setup: Res<Setup>,
+    nav: Single<&NavGrid>,
     pieces: Query<(), With<Piece>>,
     mut commands: Commands,
 ) {
@@ -56,6 +57,15 @@ pub fn show(
     });
     if wanted {
         let mut like = Setup { chequered: recipe.kind == Kind::Chessboard, ..setup.clone() };
+        if recipe.hexes != (nav.shape() != Shape::Square) {
+            let [walker, knight] = if recipe.hexes {
+                [Heuristic::HEX, Heuristic::AUTO]
+            } else {
+                [Heuristic::OCTILE, Heuristic::KNIGHT]
+            };
+            (like.walker_heuristic, like.knight_heuristic) = (walker, knight);
+            like.watched.heuristic = like.heuristic_of(false).clone();
+        }
         if like.chequered != setup.chequered {
             like.moves = if like.chequered { Moves::Knight } else { Moves::EIGHT };
             like.watched = Racer::a_star(like.heuristic_of(false).clone());

@@ -126,13 +126,13 @@ fn plot(ui: &mut Ui, scores: &[Score], height: f32) {
         Plot::new("expanded")
             .height(height - 23.0)
             .min_size(egui::Vec2::ZERO)
-            .default_y_bounds(-(scores.len().max(1) as f64), 0.0)
             .include_x(0.0)
             .show_axes(false)
             .show_grid(false)
             .show_background(false)
             .sense(egui::Sense::empty())
             .show(ui, |plot| {
+                plot.set_plot_bounds_y(-(scores.len().max(1) as f64)..=0.0);
                 plot.bar_chart(BarChart::new("expanded", bars.collect()).horizontal());
             });
     });
