@@ -43,12 +43,8 @@ impl Grid {
         let zero = Heuristic::ZERO;
         let setting = Setting { cells, layer, estimator: zero.fit(layer) };
         let mut unlimited = u64::MAX;
-        Sweep::begin(self, setting, Algorithm::Dijkstra, (source, goal), true, &mut ()).advance(
-            setting,
-            &mut field,
-            &mut (),
-            &mut unlimited,
-        );
+        Sweep::begin(&self.pool, setting, Algorithm::Dijkstra, (source, goal), true, &mut ())
+            .advance(setting, &mut field, &mut (), &mut unlimited);
         Ok(field)
     }
 }

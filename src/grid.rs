@@ -1,5 +1,6 @@
 //! Cells, what they cost to each kind of agent, and edits.
 
+mod bits;
 mod bounds;
 mod cells;
 pub(crate) mod cost;
@@ -10,10 +11,21 @@ mod layout;
 pub(crate) mod moves;
 mod prices;
 mod profile;
+mod regions;
 mod shape;
 
 use std::{borrow::Cow, fmt};
 
+pub(crate) use self::{
+    bits::Bits,
+    bounds::{Node, cells_between},
+    cells::Cells,
+    exits::Exits,
+    layer::Layer,
+    moves::MoveSet,
+    prices::Prices,
+    regions::Regions,
+};
 pub use self::{
     bounds::{Bounds, SizeError},
     cost::Cost,
@@ -22,14 +34,6 @@ pub use self::{
     moves::{Corners, Moves, Offsets},
     profile::{Profile, ProfileError, Terrain},
     shape::{Shape, Stagger},
-};
-pub(crate) use self::{
-    bounds::{Node, cells_between},
-    cells::Cells,
-    exits::Exits,
-    layer::Layer,
-    moves::MoveSet,
-    prices::Prices,
 };
 use crate::search::Pool;
 use journal::Journal;
@@ -54,6 +58,7 @@ pub struct Grid {
     /// The grid's own profile comes first.
     pub(crate) layers: Vec<Layer>,
     pub(crate) pool: Pool,
+    pub(crate) index_budget: usize,
     journal: Journal,
 }
 
@@ -77,7 +82,13 @@ impl Grid {
     pub(crate) fn from_terrain(bounds: Bounds, terrain: Vec<Terrain>) -> Self {
         let cells = Cells::new(bounds, terrain);
         let layers = vec![Layer::lasting(&Profile::default(), &cells)];
-        Self { cells, layers, pool: Pool::default(), journal: Journal::default() }
+        Self {
+            cells,
+            layers,
+            pool: Pool::default(),
+            index_budget: Self::INDEX_BUDGET,
+            journal: Journal::default(),
+        }
     }
 
     /// The same cells as squares or hexes.
@@ -117,7 +128,7 @@ impl Grid {
         &self.layers[0].profile
     }
 
-    /// Keeps lookup tables for another profile, which makes its searches faster. Any profile works
+    /// Keeps lookup tables and indexes for another profile, which makes its searches faster. Any profile works
     /// without this, and the plugin calls it for the profiles of its agents.
     pub fn keep_profile(&mut self, profile: &Profile) {
         self.ensure_layer(profile);
@@ -125,7 +136,7 @@ impl Grid {
 
     /// Whether it has lookup tables for a profile.
     pub fn keeps_profile(&self, profile: &Profile) -> bool {
-        self.layers.iter().any(|layer| layer.profile == *profile)
+        self.kept_layer(Some(profile)).is_some()
     }
 
     /// Frees the tables of the kept profiles that `keep` rejects. The grid's own profile stays.
@@ -207,14 +218,16 @@ impl Grid {
 
     /// The layer of a profile, or of the grid's own.
     pub(crate) fn layer(&self, profile: Option<&Profile>) -> Cow<'_, Layer> {
-        let Some(profile) = profile else { return Cow::Borrowed(&self.layers[0]) };
-        match self.layers.iter().find(|layer| layer.profile == *profile) {
-            Some(layer) => Cow::Borrowed(layer),
-            None => Cow::Owned(Layer::passing(profile, &self.cells)),
-        }
+        let passing = || Cow::Owned(Layer::passing(profile.unwrap_or(self.profile()), &self.cells));
+        self.kept_layer(profile).map_or_else(passing, Cow::Borrowed)
     }
 
-    fn ensure_layer(&mut self, profile: &Profile) -> usize {
+    #[inline]
+    pub(crate) fn kept_layer(&self, profile: Option<&Profile>) -> Option<&Layer> {
+        self.layers.iter().find(|layer| profile.is_none_or(|profile| layer.profile == *profile))
+    }
+
+    pub(crate) fn ensure_layer(&mut self, profile: &Profile) -> usize {
         self.layers.iter().position(|layer| layer.profile == *profile).unwrap_or_else(|| {
             self.layers.push(Layer::lasting(profile, &self.cells));
             self.layers.len() - 1

@@ -3,13 +3,14 @@
 mod field;
 pub mod formats;
 mod grid;
+mod index;
 #[cfg(feature = "plugin")]
 mod plugin;
 mod search;
 
 #[cfg(feature = "plugin")]
 pub use self::plugin::*;
-pub use self::{field::Field, grid::*, search::*};
+pub use self::{field::Field, grid::*, index::IndexReport, search::*};
 
 /// What most programs need.
 pub mod prelude {

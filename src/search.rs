@@ -2,14 +2,18 @@
 
 pub(crate) mod best_first;
 mod bidirectional;
+pub(crate) mod elbow;
 pub(crate) mod heuristic;
+mod jumps;
 pub(crate) mod labels;
 pub(crate) mod metric;
 mod pool;
 pub(crate) mod queue;
 mod request;
 pub(crate) mod route;
+mod shortcut;
 pub(crate) mod steps;
+mod straighten;
 pub(crate) mod sweep;
 mod trace;
 
@@ -20,6 +24,7 @@ use self::{
     best_first::{Halt, Watcher},
     bidirectional::Bidirectional,
     heuristic::{Estimator, Quality},
+    route::Leg,
     sweep::{Setting, Sweep},
 };
 pub use self::{
@@ -30,7 +35,7 @@ pub use self::{
 };
 use crate::{
     Cell, Grid, Revision,
-    grid::{Layer, Node},
+    grid::{Layer, Node, Regions},
 };
 
 impl Grid {
@@ -72,11 +77,11 @@ pub struct Search {
 
 #[derive(Default)]
 struct Progress {
-    run: Option<(Revision, Run)>,
+    /// With the grid's revision and its index's edition, when it was paused.
+    run: Option<((Revision, u64), Run)>,
     expanded: u64,
 }
 
-#[expect(clippy::large_enum_variant, reason = "boxing would allocate in every query")]
 enum Run {
     OneWay(Sweep),
     TwoWay(Bidirectional),
@@ -100,11 +105,11 @@ impl Search {
 
     /// The revision of the grid that it is paused on, if it is paused.
     pub fn revision(&self) -> Option<Revision> {
-        self.progress.run.as_ref().map(|(revision, _)| *revision)
+        self.progress.run.as_ref().map(|((revision, _), _)| *revision)
     }
 
     /// Searches until there is a result or `work` runs out, and takes from `work` what it used:
-    /// one unit for each cell expanded.
+    /// one unit for each cell expanded, or for as much time spent on jumps or in an index.
     ///
     /// If the grid has changed since the last call, or that call gave a result, it begins again.
     pub fn advance(&mut self, grid: &Grid, work: &mut u64) -> Option<Result<Route, NoRoute>> {
@@ -147,51 +152,101 @@ impl Progress {
         watcher: &mut impl Watcher,
         work: &mut u64,
     ) -> Result<Option<Route>, NoRoute> {
-        let paused = self.run.take().filter(|(revision, _)| *revision == grid.revision());
+        let (cells, layer) = (&grid.cells, &*grid.layer(request.profile.as_ref()));
+        let moment = (grid.revision(), layer.index.edition);
+        let paused = self.run.take().filter(|(then, _)| *then == moment).map(|(_, run)| run);
         if paused.is_none() {
             self.expanded = 0;
         }
-        let (cells, layer) = (&grid.cells, &*grid.layer(request.profile.as_ref()));
-        let [start, mut goal] = ends(grid, layer, request)?;
-        let algorithm = request.algorithm;
-        let setting = Setting { cells, layer, estimator: request.steering().fit(layer) };
-        let mut run = match paused {
-            Some((_, run)) => run,
-            None if algorithm == Algorithm::Bidirectional => {
-                Run::TwoWay(Bidirectional::begin(grid, setting, [start, goal], watcher))
+        let ends = ends(grid, layer, request)?;
+        let automatic = request.is_automatic();
+        let at_once = (automatic && paused.is_none())
+            .then(|| shortcut::find(cells, layer, [request.start, request.goal], work));
+        let (mut legs, distance, shortest) = if let Some((legs, distance)) = at_once.flatten() {
+            (legs, distance, true)
+        } else {
+            let setting = Setting { cells, layer, estimator: grid.estimator(request, layer) };
+            let mut run =
+                paused.unwrap_or_else(|| Run::begin(grid, setting, request, ends, watcher));
+            let before = *work;
+            let halt = run.advance(setting, ends[1], watcher, work, &mut self.expanded);
+            if automatic {
+                layer.index.note_demand(before - *work);
             }
-            None => {
-                let ends = (start, request.goal);
-                Run::OneWay(Sweep::begin(grid, setting, algorithm, ends, false, watcher))
+            let (legs, distance) = match halt {
+                Halt::Paused => {
+                    self.run = Some((moment, run));
+                    return Ok(None);
+                }
+                Halt::Exhausted => None,
+                Halt::Stopped => run.found(setting, ends[1]),
             }
+            .ok_or(NoRoute::Unreachable)?;
+            (legs, distance, finds_shortest(request.algorithm, layer, setting.estimator))
         };
+        if automatic && layer.moves.only_walks() {
+            straighten::straighten(cells, layer, request.start, &mut legs);
+        }
+        let (start, cost) = (request.start, layer.prices.cost(distance));
+        Ok(Some(Route { start, legs, shape: cells.shape, cost, expanded: self.expanded, shortest }))
+    }
+}
 
-        let before = *work;
-        let halt = match &mut run {
-            Run::OneWay(sweep) => sweep.advance(setting, &mut goal, watcher, work),
-            Run::TwoWay(both) => both.advance(setting, watcher, work),
-        };
-        self.expanded += before - *work;
-        let found = match (halt, &run) {
-            (Halt::Paused, _) => {
-                self.run = Some((grid.revision(), run));
-                return Ok(None);
+impl Run {
+    fn begin(
+        grid: &Grid,
+        setting: Setting,
+        request: &Request,
+        ends: [Node; 2],
+        watcher: &mut impl Watcher,
+    ) -> Self {
+        if request.steering().asks_for_landmarks() && setting.estimator.landmarks.is_none() {
+            setting.layer.index.ask_for_landmarks();
+        }
+        let algorithm = match request.algorithm {
+            Algorithm::Bidirectional => {
+                return Self::TwoWay(Bidirectional::begin(grid, setting, ends, watcher));
             }
-            (Halt::Exhausted, _) => None,
-            (Halt::Stopped, Run::OneWay(sweep)) => {
+            _ if request.is_automatic() && setting.layer.suits_jumps() => Algorithm::JumpPoint,
+            algorithm => algorithm,
+        };
+        Self::OneWay(Sweep::begin(
+            &grid.pool,
+            setting,
+            algorithm,
+            (ends[0], request.goal),
+            false,
+            watcher,
+        ))
+    }
+
+    fn advance(
+        &mut self,
+        setting: Setting,
+        mut goal: Node,
+        watcher: &mut impl Watcher,
+        work: &mut u64,
+        expanded: &mut u64,
+    ) -> Halt {
+        let effort = if let Self::OneWay(sweep) = self { sweep.effort() } else { 1 };
+        let allowed = work.div_ceil(effort);
+        let mut left = allowed;
+        let halt = match self {
+            Self::OneWay(sweep) => sweep.advance(setting, &mut goal, watcher, &mut left),
+            Self::TwoWay(both) => both.advance(setting, watcher, &mut left),
+        };
+        *expanded += allowed - left;
+        *work = work.saturating_sub((allowed - left) * effort);
+        halt
+    }
+
+    fn found(&self, setting: Setting, goal: Node) -> Option<(Vec<Leg>, u64)> {
+        match self {
+            Self::OneWay(sweep) => {
                 sweep.scratch.labels.g(goal).map(|g| (sweep.legs(setting, goal), g))
             }
-            (Halt::Stopped, Run::TwoWay(both)) => both.found(setting),
-        };
-        let (legs, distance) = found.ok_or(NoRoute::Unreachable)?;
-        Ok(Some(Route {
-            start: request.start,
-            legs,
-            shape: cells.shape,
-            cost: layer.prices.cost(distance),
-            expanded: self.expanded,
-            shortest: finds_shortest(algorithm, layer, setting.estimator),
-        }))
+            Self::TwoWay(both) => both.found(setting),
+        }
     }
 }
 
@@ -202,9 +257,13 @@ fn ends(grid: &Grid, layer: &Layer, request: &Request) -> Result<[Node; 2], NoRo
     let node = |cell, outside| grid.bounds().node(cell).ok_or(outside);
     let start = node(request.start, NoRoute::StartOutside)?;
     let goal = node(request.goal, NoRoute::GoalOutside)?;
+    let apart = |regions: &Regions| regions.of(start) != regions.of(goal);
     match [request.start, request.goal].map(|cell| layer.is_open(&grid.cells, cell)) {
         [false, _] => Err(NoRoute::StartBlocked),
         [_, false] => Err(NoRoute::GoalBlocked),
+        _ if request.algorithm == Algorithm::Auto && layer.regions.as_ref().is_some_and(apart) => {
+            Err(NoRoute::Unreachable)
+        }
         _ => Ok([start, goal]),
     }
 }

@@ -1,7 +1,11 @@
 //! The grid as one profile sees it.
 
-use super::{Cells, Exits, MoveSet, Prices};
-use crate::{Cell, Cost, Profile, Terrain, search::metric::Metric};
+use super::{Bits, Cells, Exits, MoveSet, Prices, Regions};
+use crate::{
+    Cell, Cost, Moves, Profile, Shape, Terrain,
+    index::{Index, slices},
+    search::metric::Metric,
+};
 
 #[derive(Clone)]
 pub(crate) struct Layer {
@@ -12,6 +16,10 @@ pub(crate) struct Layer {
     pub tightest: (Metric, u32),
     /// Without these a search reads the terrain around each cell: slower, with the same result.
     pub exits: Option<Exits>,
+    /// Only for eight-way moves that cut no corner.
+    pub bits: Option<Bits>,
+    pub regions: Option<Regions>,
+    pub index: Index,
 }
 
 impl Layer {
@@ -24,6 +32,9 @@ impl Layer {
             moves,
             prices: Prices::new(profile, cells),
             exits: None,
+            bits: None,
+            regions: None,
+            index: Index::default(),
         }
     }
 
@@ -31,20 +42,49 @@ impl Layer {
     pub fn lasting(profile: &Profile, cells: &Cells) -> Self {
         let mut layer = Self::passing(profile, cells);
         layer.exits = Exits::new(&layer.moves, &layer.prices, cells);
+        let eight_way = *profile.moves() == Moves::EIGHT && cells.shape == Shape::Square;
+        layer.bits = eight_way.then(|| Bits::new(&layer.prices, cells));
+        layer.regions = Some(slices::at_once(|meter| layer.unlabelled_regions(cells).label(meter)));
+        layer.index = Index::new();
         layer
+    }
+
+    pub fn unlabelled_regions(&self, cells: &Cells) -> Regions {
+        Regions::unlabelled(self.profile.moves(), &self.moves, &self.prices, cells)
+    }
+
+    /// The bits, if all open cells cost the same, as jumps and hub labels need.
+    #[inline]
+    pub fn even_bits(&self) -> Option<&Bits> {
+        self.bits.as_ref().filter(|_| self.prices.is_uniform())
+    }
+
+    /// Whether jump point search beats A*. Among scattered walls its jumps are too short to.
+    pub fn suits_jumps(&self) -> bool {
+        self.even_bits().is_some_and(|bits| 6 * bits.corner_count < bits.open_count)
     }
 
     /// Follows an edit that `cells` already has.
     pub fn edit(&mut self, cells: &Cells, cell: Cell, [old, new]: [Terrain; 2], reprice: bool) {
-        let was_open = self.prices.of(old) > 0;
         if reprice {
             self.prices = Prices::new(&self.profile, cells);
         }
-        if was_open != (self.prices.of(new) > 0)
-            && let Some(exits) = &mut self.exits
-        {
-            exits.flip(cell, &self.moves, cells);
+        let prices = [old, new].map(|id| self.profile.price_or_most(id));
+        if prices[0] == prices[1] {
+            return;
         }
+        if prices.contains(&u32::MAX) {
+            if let Some(exits) = &mut self.exits {
+                exits.flip(cell, &self.moves, cells);
+            }
+            if let Some(bits) = &mut self.bits {
+                bits.flip(cell - cells.bounds.min());
+            }
+            if let Some(regions) = &mut self.regions {
+                regions.flip(cell);
+            }
+        }
+        self.reindex(cells, cell, prices);
     }
 
     /// 0 for a cell that is blocked or outside.

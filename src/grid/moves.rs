@@ -140,6 +140,8 @@ pub(crate) struct MoveSet {
     pub corners: Corners,
     pub shape: Shape,
     parity_mask: IVec2,
+    symmetric: bool,
+    walks: bool,
 }
 
 impl MoveSet {
@@ -162,6 +164,10 @@ impl MoveSet {
             corners,
             shape,
             parity_mask: shape.parity_mask(),
+            walks: offsets
+                .iter()
+                .all(|&offset| shape.touches(Cell::ZERO, shape.shift(Cell::ZERO, offset))),
+            symmetric: offsets.iter().all(|offset| offsets.contains(&-offset)),
         }
     }
 
@@ -187,6 +193,16 @@ impl MoveSet {
         let to = from + step.offset[self.parity(from)];
         let passes = || self.corners.allow(is_open(from.with_x(to.x)), is_open(from.with_y(to.y)));
         (is_open(to) && (!step.is_diagonal() || passes())).then_some(to)
+    }
+
+    /// Whether each move can be undone by another.
+    pub fn is_symmetric(&self) -> bool {
+        self.symmetric
+    }
+
+    /// Whether each move is to a touching cell.
+    pub fn only_walks(&self) -> bool {
+        self.walks
     }
 
     pub fn longest(&self) -> u64 {

@@ -104,6 +104,11 @@ impl Profile {
         self.0.prices.get(&terrain).copied().unwrap_or(default_price(terrain))
     }
 
+    /// A price by which blocked is the dearest of all.
+    pub(crate) fn price_or_most(&self, terrain: Terrain) -> u32 {
+        Some(self.price(terrain)).filter(|&price| price > 0).unwrap_or(u32::MAX)
+    }
+
     fn with_price(mut self, terrain: Terrain, price: u32) -> Self {
         let prices = &mut Arc::make_mut(&mut self.0).prices;
         if price == default_price(terrain) {

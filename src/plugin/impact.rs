@@ -28,7 +28,7 @@ struct Cluster {
 
 impl Impact {
     pub fn new(grid: &Grid, profile: &Profile, edits: impl Iterator<Item = Edit>) -> Self {
-        let price = |terrain| Some(profile.price(terrain)).filter(|&p| p > 0).unwrap_or(u32::MAX);
+        let price = |terrain| profile.price_or_most(terrain);
         let (mut worse, mut better) = (Vec::new(), Vec::new());
         for edit in edits.filter(|edit| price(edit.old) != price(edit.new)) {
             let clusters = if price(edit.new) > price(edit.old) { &mut worse } else { &mut better };

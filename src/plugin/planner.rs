@@ -160,6 +160,15 @@ impl Planner {
         }
     }
 
+    /// Gives indexes their share of the budget, and returns the rest. The share is greater while
+    /// agents are kept waiting, since an index is then the quickest way to serve them.
+    fn keep_up(&self, nav: &mut Mut<NavGrid>, budget: u64) -> u64 {
+        let share = budget / if self.needy.len() + self.hopeful.len() > HAND { 2 } else { 4 };
+        let mut left = share;
+        nav.bypass_change_detection().upkeep(&mut left);
+        budget - (share - left)
+    }
+
     fn free_unused_profiles(&mut self, nav: &mut Mut<NavGrid>, journeys: &Query<&mut Journey>) {
         self.ticks = self.ticks.wrapping_add(1);
         if self.ticks.is_multiple_of(PROFILE_SWEEP) {
@@ -207,8 +216,8 @@ pub(super) fn plan_routes(
     let (mut routes, mut rerouted, mut failed) = (Vec::new(), Vec::new(), Vec::new());
     for (grid, mut nav, mut planner) in &mut grids {
         planner.free_unused_profiles(&mut nav, &journeys);
+        let mut budget = planner.keep_up(&mut nav, settings.budget.max(1));
         planner.review(grid, &nav, &journeys);
-        let mut budget = settings.budget.max(1);
         while budget > 0 {
             planner.deal(grid, &mut nav, &mut journeys);
             let spent = planner.run(&nav, &journeys, budget);

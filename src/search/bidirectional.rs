@@ -28,7 +28,7 @@ impl Bidirectional {
         let sweeps = [(start, goal, false), (goal, start, true)].map(|(source, aim, backward)| {
             watcher.face(backward);
             let ends = (source, grid.bounds().cell(aim));
-            Sweep::begin(grid, setting, Algorithm::AStar, ends, backward, watcher)
+            Sweep::begin(&grid.pool, setting, Algorithm::AStar, ends, backward, watcher)
         });
         Self {
             sweeps,

@@ -6,6 +6,7 @@ use super::metric::{Metric, UNWEIGHTED};
 use crate::{
     Cell, Cost, Grid, Profile, Request, Shape,
     grid::{Layer, cost::STRAIGHT},
+    index::Landmarks,
 };
 
 /// A guess at the cost from a cell to the goal: the H in F = G + H.
@@ -23,6 +24,7 @@ pub struct Heuristic {
 #[derive(Clone, Debug, PartialEq)]
 enum Formula {
     Auto,
+    Landmarks,
     Named(Metric),
     Custom(Custom),
 }
@@ -46,7 +48,7 @@ impl fmt::Debug for Custom {
 }
 
 impl Heuristic {
-    /// The tightest admissible heuristic for the moves: the default.
+    /// The default: any index may answer, or else the tightest admissible heuristic for the moves.
     pub const AUTO: Self = Self::of(Formula::Auto);
     /// No guess at all, which makes A* into Dijkstra's algorithm.
     pub const ZERO: Self = Self::of(Formula::Named(Metric::Zero));
@@ -65,6 +67,10 @@ impl Heuristic {
     /// A chess knight's fewest leaps: exact on an open board, away from its corners.
     pub const KNIGHT: Self = Self::of(Formula::Named(Metric::Knight));
 
+    /// A bound from true distances to a few far cells, so it knows of walls and costs. Until
+    /// [`Grid::prepare_for`] or [`Grid::upkeep`] has measured those, it is the tightest formula.
+    pub const LANDMARKS: Self = Self::of(Formula::Landmarks);
+
     /// Every heuristic that has a [`name`](Self::name).
     pub const NAMED: &[Self] = &[
         Self::AUTO,
@@ -76,6 +82,7 @@ impl Heuristic {
         Self::EUCLIDEAN_SQUARED,
         Self::HEX,
         Self::KNIGHT,
+        Self::LANDMARKS,
     ];
 
     const fn of(formula: Formula) -> Self {
@@ -110,6 +117,7 @@ impl Heuristic {
     pub fn name(&self) -> &'static str {
         match self.formula {
             Formula::Auto => "auto",
+            Formula::Landmarks => "landmarks",
             Formula::Named(Metric::Zero) => "zero",
             Formula::Named(Metric::Manhattan) => "manhattan",
             Formula::Named(Metric::Euclidean) => "euclidean",
@@ -127,9 +135,13 @@ impl Heuristic {
         self.fit(&grid.layer(Some(profile))).quality != Quality::Overestimates
     }
 
+    pub(crate) fn asks_for_landmarks(&self) -> bool {
+        self.formula == Formula::Landmarks
+    }
+
     pub(crate) fn fit<'a>(&'a self, layer: &Layer) -> Estimator<'a> {
         let (source, weight, safe_weight, when_safe) = match &self.formula {
-            Formula::Auto => {
+            Formula::Auto | Formula::Landmarks => {
                 let (metric, safe) = layer.tightest;
                 let weight = u64::from(safe) * u64::from(self.weight) / u64::from(UNWEIGHTED);
                 (Source::Metric(metric), weight, safe, Quality::Consistent)
@@ -145,15 +157,15 @@ impl Heuristic {
         };
         let quality = if weight <= safe_weight.into() { when_safe } else { Quality::Overestimates };
         let (shape, cheapest) = (layer.moves.shape, layer.prices.cheapest);
-        Estimator { source, shape, cheapest, weight, quality }
+        Estimator { source, shape, cheapest, weight, quality, landmarks: None }
     }
 }
 
 impl Grid {
     /// The H that a request's search gives each cell, or `None` if the cell or the goal is outside.
-    pub fn estimates<'a>(&self, request: &'a Request) -> impl Fn(Cell) -> Option<Cost> + use<'a> {
+    pub fn estimates<'a>(&'a self, request: &'a Request) -> impl Fn(Cell) -> Option<Cost> {
         let (layer, bounds) = (self.layer(request.profile.as_ref()), self.bounds());
-        let (estimator, unit) = (request.steering().fit(&layer), layer.prices.unit);
+        let (estimator, unit) = (self.estimator(request, &layer), layer.prices.unit);
         move |cell| {
             let inside = bounds.contains(cell) && bounds.contains(request.goal);
             inside.then(|| Cost(estimator.between(cell, request.goal).saturating_mul(unit)))
@@ -163,7 +175,24 @@ impl Grid {
     /// Whether a request's algorithm and heuristic are sure to find a shortest route on this grid.
     pub fn guarantees_shortest(&self, request: &Request) -> bool {
         let layer = self.layer(request.profile.as_ref());
-        super::finds_shortest(request.algorithm, &layer, request.steering().fit(&layer))
+        super::finds_shortest(request.algorithm, &layer, self.estimator(request, &layer))
+    }
+
+    pub(super) fn estimator<'a>(&'a self, request: &'a Request, layer: &Layer) -> Estimator<'a> {
+        let heuristic = request.steering();
+        let mut estimator = heuristic.fit(layer);
+        if request.is_automatic() || heuristic.asks_for_landmarks() {
+            let index = self.kept_layer(request.profile.as_ref()).map(|layer| &layer.index);
+            let landmarks = index.and_then(|index| index.landmarks.as_deref());
+            // Where they know no more than the formula at the start, reading them costs more than it saves.
+let (start, goal) = (request.start, request.goal);
+let helps = |landmarks: &&Landmarks| !request.is_automatic() || landmarks.between(start, goal) > estimator.between(start, goal);
+estimator.landmarks = landmarks.filter(helps).map(|landmarks| (landmarks, heuristic.weight.into()));
+            if heuristic.weight > UNWEIGHTED {
+                estimator.quality = Quality::Overestimates;
+            }
+        }
+        estimator
     }
 }
 
@@ -226,6 +255,8 @@ pub(crate) struct Estimator<'a> {
     cheapest: u64,
     weight: u64,
     pub quality: Quality,
+    /// With their own weight.
+    pub landmarks: Option<(&'a Landmarks, u64)>,
 }
 
 impl Estimator<'_> {
@@ -239,10 +270,15 @@ impl Estimator<'_> {
         AUTO.fit(layer)
     }
 
-    /// The metric, if the guess is just that times the cheapest terrain.
+    /// The metric, if the guess is just that times the cheapest terrain, or any landmarks' bound.
     pub fn plain_metric(&self) -> Option<Metric> {
         match self.source {
-            Source::Metric(metric) if self.weight == UNWEIGHTED.into() => Some(metric),
+            Source::Metric(metric)
+                if self.weight == UNWEIGHTED.into()
+                    && self.landmarks.is_none_or(|(_, weight)| weight == self.weight) =>
+            {
+                Some(metric)
+            }
             _ => None,
         }
     }
@@ -258,6 +294,9 @@ impl Estimator<'_> {
             }
         };
         let weighted = length.saturating_mul(self.weight) / u64::from(UNWEIGHTED);
-        weighted.saturating_mul(self.cheapest).min(Self::CEILING)
+        let known = self.landmarks.map_or(0, |(landmarks, weight)| {
+            landmarks.between(from, to) * weight / u64::from(UNWEIGHTED)
+        });
+        weighted.saturating_mul(self.cheapest).min(Self::CEILING).max(known)
     }
 }

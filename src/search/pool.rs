@@ -10,37 +10,46 @@ use super::{
     queue::{Buckets, Fifo, Heap},
 };
 
+use crate::grid::Node;
+
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub labels: Labels,
     pub buckets: Buckets,
     pub heap: Heap,
     pub fifo: Fifo,
+    /// For each node, the one that a jump to it came from.
+    pub parents: Vec<Node>,
 }
+
+/// Boxed, so that a lease moves a pointer and not the whole of one.
+type Spares = Vec<Box<Scratch>>;
 
 /// Shared by a grid and its copies, and freed with the last of them.
 #[derive(Clone, Default)]
-pub(crate) struct Pool(Arc<Mutex<Vec<Scratch>>>);
+
+pub(crate) struct Pool(Arc<Mutex<Spares>>);
 
 impl Pool {
     pub fn lease(&self) -> Lease {
-        Lease { scratch: self.spare().pop().unwrap_or_default(), pool: self.clone() }
+        Lease { scratch: Some(self.spare().pop().unwrap_or_default()), pool: self.clone() }
     }
 
-    fn spare(&self) -> MutexGuard<'_, Vec<Scratch>> {
+    fn spare(&self) -> MutexGuard<'_, Spares> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// Scratch space that goes back to its pool when dropped.
 pub(crate) struct Lease {
-    scratch: Scratch,
+    /// `None` only once it has gone back.
+    scratch: Option<Box<Scratch>>,
     pool: Pool,
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.pool.spare().push(std::mem::take(&mut self.scratch));
+        self.pool.spare().extend(self.scratch.take());
     }
 }
 
@@ -48,12 +57,12 @@ impl Deref for Lease {
     type Target = Scratch;
 
     fn deref(&self) -> &Scratch {
-        &self.scratch
+        self.scratch.as_ref().expect("a lease holds its scratch space until it is dropped")
     }
 }
 
 impl DerefMut for Lease {
     fn deref_mut(&mut self) -> &mut Scratch {
-        &mut self.scratch
+        self.scratch.get_or_insert_default()
     }
 }

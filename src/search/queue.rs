@@ -170,3 +170,59 @@ impl Queue for Fifo {
         labels.g(node).is_none()
     }
 }
+
+/// A radix heap (Ahuja, Mehlhorn, Orlin and Tarjan, 1990), where F never falls but may leap. Each
+/// entry sits in the bin of the highest digit in which it differs from the last one taken.
+pub(crate) struct Radix {
+    bins: Vec<Vec<(u32, Node)>>,
+    /// For each digit, a bit for each of its bins that holds something.
+    filled: [u64; Self::DIGITS],
+    last: u32,
+}
+
+impl Default for Radix {
+    fn default() -> Self {
+        Self { bins: vec![Vec::new(); 64 * Self::DIGITS], filled: [0; Self::DIGITS], last: 0 }
+    }
+}
+
+impl Radix {
+    const DIGITS: usize = 6;
+
+    /// Empties the queue, and puts in a node whose F is 0.
+    pub fn begin(&mut self, first: Node) {
+        while self.pop().is_some() {}
+        self.last = 0;
+        self.push(first, 0, 0);
+    }
+}
+
+impl Queue for Radix {
+    #[inline]
+    fn push(&mut self, node: Node, g: u64, h: u64) {
+        let key = (g + h) as u32;
+        let digit = ((key ^ self.last) | 1).ilog2() / 6;
+        let bin = key >> (6 * digit) & 63;
+        self.filled[digit as usize] |= 1 << bin;
+        self.bins[(64 * digit + bin) as usize].push((key, node));
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<Node> {
+        loop {
+            let digit = self.filled.iter().position(|&bins| bins != 0)?;
+            let bin = 64 * digit + self.filled[digit].trailing_zeros() as usize;
+            if digit == 0 || self.bins[bin].len() == 1 {
+                let (key, node) = self.bins[bin].pop()?;
+                self.filled[digit] &= self.filled[digit] - u64::from(self.bins[bin].is_empty());
+                self.last = key;
+                return Some(node);
+            }
+            self.filled[digit] &= self.filled[digit] - 1;
+            let mut entries = std::mem::take(&mut self.bins[bin]);
+            self.last = entries.iter().map(|&(key, _)| key).min()?;
+            entries.drain(..).for_each(|(key, node)| self.push(node, key.into(), 0));
+            self.bins[bin] = entries;
+        }
+    }
+}

@@ -58,6 +58,11 @@ impl Request {
         Self { algorithm, ..self }
     }
 
+    /// Whether it leaves the choice of engine free.
+    pub(crate) fn is_automatic(&self) -> bool {
+        self.algorithm == Algorithm::Auto && self.heuristic == Heuristic::AUTO
+    }
+
     /// The heuristic that the algorithm really uses.
     pub(crate) fn steering(&self) -> &Heuristic {
         static ZERO: Heuristic = Heuristic::ZERO;
@@ -69,7 +74,8 @@ impl Request {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Algorithm {
-    /// The fastest way to honour the heuristic.
+    /// The fastest engine for the map, or A* if the heuristic is not [`Heuristic::AUTO`]. Either
+    /// way, a goal in another region is refused at once.
     #[default]
     Auto,
     /// Expands the cell with the lowest G + H. Weighted A* is this with a
@@ -83,6 +89,9 @@ pub enum Algorithm {
     Greedy,
     /// A* from both ends in turn, with the pruning of Pijls and Post's NBA*.
     Bidirectional,
+    /// A* that leaps along straight lines to where walls end. It needs a kept profile with
+    /// [`Moves::EIGHT`](crate::Moves::EIGHT) and one cost for all open cells, and is otherwise A*.
+    JumpPoint,
 }
 
 impl Algorithm {
@@ -94,6 +103,7 @@ impl Algorithm {
         Self::Dijkstra,
         Self::Greedy,
         Self::Bidirectional,
+        Self::JumpPoint,
     ];
 
     /// The name that [`str::parse`] takes.
@@ -105,6 +115,7 @@ impl Algorithm {
             Self::Dijkstra => "dijkstra",
             Self::Greedy => "greedy",
             Self::Bidirectional => "bidirectional",
+            Self::JumpPoint => "jump-point",
         }
     }
 

@@ -50,6 +50,14 @@ pub(crate) struct Leg {
     pub count: i32,
 }
 
+impl Leg {
+    /// From its first cell to its last.
+    #[inline]
+    pub fn span(self) -> IVec2 {
+        self.offset * self.count
+    }
+}
+
 /// Adds moves to the end of a list of legs.
 #[inline]
 pub(crate) fn extend(legs: &mut Vec<Leg>, offset: IVec2, count: i32) {

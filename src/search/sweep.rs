@@ -1,16 +1,19 @@
 //! A search over single moves, outward from one cell.
 
+use std::cell::Cell as Shared;
+
 use super::{
     best_first::{Arrival, BestFirst, Frontier, Halt, Target, Watcher},
     heuristic::{Estimator, Quality},
+    jumps::{self, Jumps},
     metric::Metric,
-    pool::{Lease, Scratch},
+    pool::{Lease, Pool, Scratch},
     queue::{Buckets, Queue},
     route::{Leg, extend},
     steps::{ByteSteps, TerrainSteps},
 };
 use crate::{
-    Algorithm, Cell, Grid,
+    Algorithm, Cell,
     grid::{Cells, Layer, MoveSet, Node},
 };
 
@@ -37,12 +40,13 @@ pub(crate) struct Sweep {
     order: Order,
     /// The reversed moves, if the sweep runs from the goal.
     backward: Option<MoveSet>,
+    jumps: bool,
 }
 
 impl Sweep {
     /// Queues the source. `ends` holds it and the cell to aim at.
     pub fn begin(
-        grid: &Grid,
+        pool: &Pool,
         setting: Setting,
         algorithm: Algorithm,
         (source, aim): (Node, Cell),
@@ -51,20 +55,29 @@ impl Sweep {
     ) -> Self {
         let Setting { cells, layer, estimator } = setting;
         let dearest_step = layer.moves.longest() * layer.prices.dearest;
-        let rise = dearest_step + layer.moves.longest() * layer.prices.cheapest;
+        // H rises by no more than the step back costs, if there is one.
+        let rise = match estimator.landmarks {
+            None => dearest_step + layer.moves.longest() * layer.prices.cheapest,
+            Some(_) if layer.moves.is_symmetric() => 2 * dearest_step,
+            Some(_) => u64::MAX,
+        };
+        let jumps = algorithm == Algorithm::JumpPoint && layer.even_bits().is_some();
         let order = match algorithm {
             Algorithm::BreadthFirst => Order::Fifo,
             Algorithm::Greedy => Order::Heap,
-            _ if estimator.quality != Quality::Consistent || rise > Buckets::MAX_RISE => {
+            _ if jumps || estimator.quality != Quality::Consistent || rise > Buckets::MAX_RISE => {
                 Order::Heap
             }
             _ => Order::Buckets,
         };
         let backward = backward.then(|| layer.moves.reversed());
-        let mut sweep = Self { scratch: grid.pool.lease(), source, aim, order, backward };
+        let mut sweep = Self { scratch: pool.lease(), source, aim, order, backward, jumps };
         let first = Arrival { node: source, cell: cells.bounds.cell(source), g: 0, via: 0 };
         let h = sweep.estimate(setting, first.cell);
-        let Scratch { labels, buckets, heap, fifo } = &mut *sweep.scratch;
+        let Scratch { labels, buckets, heap, fifo, parents, .. } = &mut *sweep.scratch;
+        if jumps && parents.len() < cells.terrain.len() {
+            *parents = vec![0; cells.terrain.len()];
+        }
         labels.begin(cells.terrain.len(), cells.terrain.len() as u64 * dearest_step);
         let (estimate, target) = (|_, _| h, &mut { source });
         match order {
@@ -85,6 +98,11 @@ impl Sweep {
         sweep
     }
 
+    /// The work that each node is charged.
+    pub fn effort(&self) -> u64 {
+        if self.jumps { jumps::EFFORT } else { 1 }
+    }
+
     /// H for a cell.
     pub fn estimate(&self, setting: Setting, cell: Cell) -> u64 {
         guess(setting.estimator, self.aim, self.backward.is_some(), cell)
@@ -99,20 +117,46 @@ impl Sweep {
         work: &mut u64,
     ) -> Halt {
         let Setting { cells, layer, estimator } = setting;
-        let Scratch { labels, buckets, heap, fifo } = &mut *self.scratch;
+        let Scratch { labels, buckets, heap, fifo, parents, .. } = &mut *self.scratch;
         let (aim, reversed) = (self.aim, self.backward.as_ref());
         let estimate = move |_, cell| guess(estimator, aim, reversed.is_some(), cell);
         let (shape, cheapest) = (cells.shape, layer.prices.cheapest);
+        let metric = estimator.plain_metric().filter(|_| !W::WATCHES);
+        let aimed = cells.bounds.node(aim).filter(|_| reversed.is_none());
+        let bound =
+            estimator.landmarks.zip(aimed).map(|((landmarks, _), aim)| landmarks.toward(aim));
+        let metric = metric.filter(|_| bound.is_some() == estimator.landmarks.is_some());
+        if let Some(bits) = layer.even_bits().filter(|_| self.jumps) {
+            let parents = Shared::from_mut(&mut parents[..]).as_slice_of_cells();
+            let graph =
+                Jumps { bits, bounds: cells.bounds, goal: aim - cells.bounds.min(), parents };
+            if metric == Some(Metric::Octile) {
+                let estimate = move |node, cell| {
+                    Metric::Octile
+                        .length(shape, cell, aim)
+                        .max(bound.map_or(0, |bound| bound(node)))
+                };
+                return BestFirst { labels, queue: heap, estimate, target, watcher }
+                    .run(&graph, work);
+            }
+            return BestFirst { labels, queue: heap, estimate, target, watcher }.run(&graph, work);
+        }
         // The heuristics that `auto` picks get loops of their own, with the formula inlined.
         macro_rules! inlined {
             ($metric:ident, $moves:literal) => {{
-                let estimate = move |_, cell| Metric::$metric.length(shape, cell, aim) * cheapest;
-                let search = BestFirst { labels, queue: buckets, estimate, target, watcher };
+                let formula = move |_, cell| Metric::$metric.length(shape, cell, aim) * cheapest;
+                if let Some(bound) = bound {
+                    let estimate = move |node, cell| formula(node, cell).max(bound(node));
+                    let search = BestFirst { labels, queue: buckets, estimate, target, watcher };
+                    return run_on::<$moves>(search, setting, reversed, work);
+                }
+                let search =
+                    BestFirst { labels, queue: buckets, estimate: formula, target, watcher };
                 run_on::<$moves>(search, setting, reversed, work)
             }};
         }
-        match (self.order, estimator.plain_metric().filter(|_| !W::WATCHES), layer.moves.list.len())
-        {
+        match (self.order, metric, layer.moves.list.len()) {
+            (Order::Buckets, Some(Metric::Zero), _) => inlined!(Zero, 8),
             (Order::Buckets, Some(Metric::Manhattan), ..=4) => inlined!(Manhattan, 4),
             (Order::Buckets, Some(Metric::Hex), ..=6) => inlined!(Hex, 6),
             (Order::Buckets, Some(Metric::Octile), _) => inlined!(Octile, 8),
@@ -135,6 +179,9 @@ impl Sweep {
     /// The moves between the source and a node that the sweep has reached, as a walker takes them.
     pub fn legs(&self, setting: Setting, mut node: Node) -> Vec<Leg> {
         let Setting { cells, layer, .. } = setting;
+        if self.jumps {
+            return jumps::legs(cells.bounds, &self.scratch.parents, self.source, node);
+        }
         let back = if self.backward.is_some() { 1 } else { -1 };
         let mut legs = Vec::new();
         let mut cell = cells.bounds.cell(node);

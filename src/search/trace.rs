@@ -10,7 +10,8 @@ use crate::{Algorithm, Bounds, Cell, Cost, Grid, NoRoute, Request, Route, grid::
 ///
 /// ```
 /// # use bevy_courser::prelude::*;
-/// let trace = Grid::new(8, 8).trace(&Request::new((0, 0), (5, 0)));
+/// let request = Request::new((0, 0), (5, 0)).with_heuristic(Heuristic::OCTILE);
+/// let trace = Grid::new(8, 8).trace(&request);
 /// let second = trace.expanded_at(2).unwrap();
 /// assert_eq!((second.cell, second.g.in_steps(), second.h.in_steps()), (Cell::new(1, 0), 1.0, 4.0));
 /// ```
@@ -69,7 +70,8 @@ const NONE: u32 = u32::MAX;
 
 impl Grid {
     /// Like [`find`](Self::find), but records every step. It takes about 60 bytes for each cell
-    /// that the search queues.
+    /// that the search queues. A request that an index answers has no steps, so name an algorithm or
+    /// a heuristic to be sure of seeing a search.
     pub fn trace(&self, request: &Request) -> Trace {
         let mut trace = Trace {
             result: Err(NoRoute::Unreachable),

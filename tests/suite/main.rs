@@ -4,6 +4,7 @@ mod answers;
 #[cfg(feature = "cli")]
 mod commands;
 mod edits;
+mod engines;
 mod formats;
 #[cfg(feature = "plugin")]
 mod game;

@@ -13,7 +13,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use bevy_courser::{Algorithm, Heuristic};
+use bevy_courser::{Algorithm, Grid, Heuristic, Request};
 use clap::{
     Parser, Subcommand,
     builder::{PossibleValuesParser, TypedValueParser},
@@ -84,6 +84,13 @@ fn heuristic_names() -> impl TypedValueParser<Value = Heuristic> {
 
 fn algorithm_names() -> impl TypedValueParser<Value = Algorithm> {
     PossibleValuesParser::new(Algorithm::ALL.iter().map(|it| it.name())).try_map(|it| it.parse())
+}
+
+/// Landmarks are no heuristic until they are measured. No other index pays for itself so soon.
+fn prepare_landmarks(grid: &mut Grid, request: &Request) {
+    if request.heuristic.name() == Heuristic::LANDMARKS.name() {
+        grid.prepare_for(request);
+    }
 }
 
 /// A bar on standard error, if that is a terminal.

@@ -13,13 +13,16 @@ use bevy_courser::{
     formats::{Event, Scenario, Trip},
     prelude::*,
 };
+use clap::builder::PossibleValuesParser;
 use indicatif::ProgressIterator;
 use serde::Serialize;
 
-use super::{algorithm_names, progress, refuse_to_overwrite, tell, write_json};
+use super::{progress, refuse_to_overwrite, tell, write_json};
 
 /// How many wrong answers are told one by one.
 const MOST_TOLD: usize = 10;
+/// The upkeep allowed before each query on a map that changes, about as much as in a tick.
+const UPKEEP: u64 = 100_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,8 +34,8 @@ pub struct Args {
     map: Option<PathBuf>,
     /// What answers the queries: `auto` is what a game gets
     #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true)]
-    #[arg(value_parser = algorithm_names())]
-    engine: Algorithm,
+    #[arg(value_parser = PossibleValuesParser::new(engine_names()))]
+    engine: String,
     /// Write each route's cells as a line of JSON, or `null`
     #[arg(long, value_name = "FILE")]
     routes: Option<PathBuf>,
@@ -43,7 +46,7 @@ pub struct Args {
 
 #[derive(Default, Serialize)]
 struct Report {
-    engine: &'static str,
+    engine: String,
     queries: usize,
     wrong: usize,
     prepare_ms: f64,
@@ -53,6 +56,11 @@ struct Report {
     edit_ms: f64,
     index_bytes: usize,
     expanded: f64,
+}
+
+/// Each algorithm, and A* with landmarks.
+fn engine_names() -> impl Iterator<Item = &'static str> {
+    Algorithm::ALL.iter().map(|algorithm| algorithm.name()).chain([Heuristic::LANDMARKS.name()])
 }
 
 impl Args {
@@ -80,10 +88,20 @@ impl Args {
 
     fn measure(
         &self,
-        Scenario { mut grid, events, .. }: Scenario,
+        Scenario { mut grid, events, dynamic, .. }: Scenario,
         mut record: impl FnMut(Option<&[[i32; 2]]>) -> std::io::Result<()>,
     ) -> Result<Report> {
-        let mut report = Report { engine: self.engine.name(), ..Report::default() };
+        let mut report = Report { engine: self.engine.to_lowercase(), ..Report::default() };
+        let mut request = Request::new(Cell::ZERO, Cell::ZERO);
+        match self.engine.parse() {
+            Ok(algorithm) => request.algorithm = algorithm,
+            Err(_) => request.heuristic = self.engine.parse()?,
+        }
+        if !dynamic {
+            let began = Instant::now();
+            grid.prepare_for(&request);
+            report.prepare_ms = began.elapsed().as_secs_f64() * 1e3;
+        }
         let (mut editing, mut listing) = (Duration::ZERO, Duration::ZERO);
         let (mut times, mut cells, mut expanded) = (Vec::new(), Vec::new(), 0);
         for event in events.iter().progress_with(progress(events.len())?) {
@@ -96,8 +114,11 @@ impl Args {
                     continue;
                 }
             };
-            let route =
-                grid.find(&Request::new(trip.start, trip.goal).with_algorithm(self.engine)).ok();
+            if dynamic {
+                grid.upkeep(&mut { UPKEEP });
+            }
+            (request.start, request.goal) = (trip.start, trip.goal);
+            let route = grid.find(&request).ok();
             let found = Instant::now();
             cells.clear();
             if let Some(route) = &route {
@@ -119,6 +140,7 @@ impl Args {
             cells_us: micros(listing) / count,
             edit_ms: micros(editing) / 1e3,
             expanded: expanded as f64 / count,
+            index_bytes: grid.index(grid.profile()).map_or(0, |index| index.bytes()),
             ..report
         })
     }

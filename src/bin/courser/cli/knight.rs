@@ -12,7 +12,7 @@ use bevy_courser::{
 };
 use indicatif::ProgressIterator;
 
-use super::{heuristic_names, progress, tell};
+use super::{heuristic_names, prepare_landmarks, progress, tell};
 
 const FORMAT: &str = "Standard input has the number of knights, then `x1 y1 x2 y2` for each, \
     numbered from 1. Each answer is a line: the fewest moves, or -1.";
@@ -39,7 +39,7 @@ impl Args {
             Some(map) => formats::load_map(map)?,
             None => Grid::from_fn(Bounds::new((0, 0), self.size, self.size)?, |_| Terrain::GROUND),
         };
-        let board = board.with_profile(Moves::Knight);
+        let mut board = board.with_profile(Moves::Knight);
         if io::stdin().is_terminal() {
             tell(format_args!("{FORMAT} End with Ctrl+D."));
         }
@@ -52,6 +52,10 @@ impl Args {
                 "note: {name} can overestimate for a knight, so a count may be too high"
             ));
         }
+        prepare_landmarks(
+            &mut board,
+            &Request::new(Cell::ZERO, Cell::ZERO).with_heuristic(self.heuristic.clone()),
+        );
         let count = |&(start, goal): &(Cell, Cell)| {
             let route =
                 board.find(&Request::new(start, goal).with_heuristic(self.heuristic.clone()));

@@ -6,7 +6,10 @@ use anyhow::{Result, ensure};
 use bevy_courser::{Algorithm, Search, formats, prelude::*};
 use serde::Serialize;
 
-use super::{algorithm_names, heuristic_names, image, refuse_to_overwrite, tell, write_json};
+use super::{
+    algorithm_names, heuristic_names, image, prepare_landmarks, refuse_to_overwrite, tell,
+    write_json,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -66,7 +69,7 @@ struct Report {
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<bool> {
         let grid = formats::load_map(&self.map)?;
-        let grid = match self.moves {
+        let mut grid = match self.moves {
             MoveName::Four => grid.with_profile(Moves::Four),
             MoveName::Eight => grid,
             MoveName::Hex => grid.with_shape(Shape::Hex(Stagger::OddRows)),
@@ -80,9 +83,14 @@ impl Args {
                 "{option} {x},{y} is outside {map}, which runs from 0,0 to {right},{bottom}"
             );
         }
-        let request = Request::new(self.from, self.to)
+        let mut request = Request::new(self.from, self.to)
             .with_heuristic(self.heuristic.weighted(self.weight))
             .with_algorithm(self.algorithm);
+        // A picture should show a search, and the default engine often needs none.
+        if self.image.is_some() && request.algorithm == Algorithm::Auto {
+            request.algorithm = Algorithm::AStar;
+        }
+        prepare_landmarks(&mut grid, &request);
         let (result, expanded) = if let Some(file) = &self.image {
             refuse_to_overwrite(&self.map, file)?;
             let trace = image::save(&grid, &request, file)?;

@@ -1,0 +1,65 @@
+//! Times `bevy_courser` beside the crates that it competes with, and prints Markdown tables.
+
+mod editing;
+mod maps;
+mod peers;
+mod plugin;
+mod routes;
+mod scaling;
+mod table;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+
+#[derive(Parser)]
+struct Args {
+    /// A folder with Moving AI scenarios and their maps under `movingai/FAMILY/`, and version 2
+    /// scenarios under `dynamic/`
+    data: PathBuf,
+    /// The tables to print. Without any, it prints all
+    tables: Vec<Topic>,
+    /// Only the maps whose names contain this
+    #[arg(long, default_value = "")]
+    maps: String,
+    /// The threads of Bevy's compute pool
+    #[arg(long, default_value = "1")]
+    threads: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Topic {
+    /// Eight-way routes on maps at rest
+    Routes,
+    /// Four-way, hex and weighted maps
+    Moves,
+    /// Knights on a board of 1000 × 1000
+    Knights,
+    /// Placing and removing one wall
+    Walls,
+    /// Edits between queries
+    Dynamic,
+    /// 10,000 agents through each plugin
+    Plugin,
+    /// Time and memory as the map grows
+    Scaling,
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    let maps = maps::load(&args.data.join("movingai"), &args.maps)?;
+    let wanted = |topic: &&Topic| args.tables.is_empty() || args.tables.contains(topic);
+    for topic in Topic::value_variants().iter().filter(wanted) {
+        match topic {
+            Topic::Routes => routes::eight_way(&maps),
+            Topic::Moves => routes::other_moves(&maps),
+            Topic::Knights => routes::knights(),
+            Topic::Walls => editing::walls(&maps),
+            Topic::Dynamic => editing::dynamic(&args.data.join("dynamic"))?,
+            Topic::Plugin => plugin::crowd(&maps, args.threads),
+            Topic::Scaling => scaling::sizes(),
+        }
+    }
+    Ok(())
+}

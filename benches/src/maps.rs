@@ -1,0 +1,98 @@
+//! The maps and queries that every engine is given.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use bevy_courser::{
+    formats::{Scenario, Trip},
+    prelude::*,
+};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+/// How many of a scenario's queries are timed, evenly spaced from the shortest to the longest.
+const QUERIES: usize = 200;
+
+pub struct Map {
+    /// With its family, as in `dao/arena2`.
+    pub name: String,
+    pub grid: Grid,
+    pub trips: Vec<Trip>,
+}
+
+/// Whether a map is from a game or a city, and not made by an algorithm.
+pub fn is_natural(name: &str) -> bool {
+    !["mazes/", "random/", "rooms/"].iter().any(|family| name.starts_with(family))
+}
+
+/// The entries of a folder, in order.
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = folder.read_dir().with_context(|| folder.display().to_string())?;
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
+}
+
+pub fn is_scenario(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == "scen")
+}
+
+pub fn load(folder: &Path, wanted: &str) -> Result<Vec<Map>> {
+    let mut maps = Vec::new();
+    for family in list(folder)?.iter().filter(|path| path.is_dir()) {
+        for path in list(family)?.iter().filter(|path| is_scenario(path)) {
+            let name = path.strip_prefix(folder)?.display().to_string().replace(".map.scen", "");
+            if name.contains(wanted) {
+                let scenario = Scenario::load(path, None)?;
+                let every = scenario.trips().count().div_ceil(QUERIES).max(1);
+                let trips = scenario.trips().step_by(every).copied().collect();
+                maps.push(Map { name, grid: scenario.grid, trips });
+            }
+        }
+    }
+    Ok(maps)
+}
+
+/// The same open cells in every run, without end.
+pub fn open_cells(grid: &Grid) -> impl Iterator<Item = Cell> {
+    let (mut dice, max) = (Xoshiro256PlusPlus::seed_from_u64(1), grid.bounds().max());
+    let any = move || Cell::new(dice.random_range(0..=max.x), dice.random_range(0..=max.y));
+    std::iter::repeat_with(any).filter(|&cell| grid.is_open(cell))
+}
+
+/// Pairs of cells that a route joins.
+pub fn connected_pairs(grid: &Grid, count: usize) -> Vec<(Cell, Cell)> {
+    let mut cells = open_cells(grid);
+    let pairs = std::iter::from_fn(|| cells.next().zip(cells.next()));
+    pairs
+        .filter(|&(start, goal)| start != goal && grid.route(start, goal).is_ok())
+        .take(count)
+        .collect()
+}
+
+/// Scatters numbers evenly.
+pub fn hash(cell: Cell) -> u32 {
+    let mixed =
+        (cell.x as u32).wrapping_mul(0x9e37_79b9) ^ (cell.y as u32).wrapping_mul(0x85eb_ca6b);
+    (mixed ^ mixed >> 15).wrapping_mul(0x2c1b_3c6d) >> 12
+}
+
+/// The same walls, with patches of 12 × 12 cells that cost 1, 2 or 4.
+pub fn weighted(grid: &Grid) -> Grid {
+    let patch = |cell: Cell| [0, 0, 2, 4][hash(cell / 12) as usize % 4];
+    let terrain = |cell| if grid.is_open(cell) { Terrain(patch(cell)) } else { Terrain::WALL };
+    let costs =
+        Profile::default().with_cost(Terrain(2), 2.0).and_then(|it| it.with_cost(Terrain(4), 4.0));
+    Grid::from_fn(grid.bounds(), terrain).with_profile(costs.expect("both are in range"))
+}
+
+/// Blocks of many sizes on open ground, alike at any size of map.
+pub fn town(side: u32) -> Grid {
+    let is_built = |cell: Cell| {
+        let roll = hash(cell / 32) as i32;
+        let from_corner = cell % 32 - Cell::new(1 + roll % 8, 1 + roll / 8 % 8);
+        let size = Cell::new(6 + roll / 64 % 17, 6 + roll / 2048 % 17);
+        from_corner.min_element() >= 0 && from_corner.cmplt(size).all()
+    };
+    let bounds = Bounds::new((0, 0), side, side).expect("the sizes are within the limit");
+    Grid::from_fn(bounds, |cell| Terrain(is_built(cell).into()))
+}

@@ -1,0 +1,114 @@
+//! Many agents through each plugin, in a headless app.
+
+use std::time::Duration;
+
+use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy_courser::prelude::*;
+use bevy_northstar::prelude as northstar;
+
+use crate::{
+    maps::{self, Map},
+    peers,
+    table::{Table, mean, percentile, timed},
+};
+
+const AGENTS: usize = 10_000;
+
+fn headless(threads: usize) -> App {
+    let mut app = App::new();
+    let task_pool_options = TaskPoolOptions {
+        compute: bevy::app::TaskPoolThreadAssignmentPolicy {
+            min_threads: threads,
+            max_threads: threads,
+            ..TaskPoolOptions::default().compute
+        },
+        ..default()
+    };
+    app.add_plugins(MinimalPlugins.set(TaskPoolPlugin { task_pool_options }))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_micros(15_625)));
+    app
+}
+
+/// The time of each frame, until a condition holds.
+fn frames_until(app: &mut App, mut done: impl FnMut(&mut World) -> bool) -> Vec<f64> {
+    std::iter::from_fn(|| (!done(app.world_mut())).then(|| timed(|| app.update()).1)).collect()
+}
+
+fn theirs(map: &Map, pairs: &[(Cell, Cell)], threads: usize) -> f64 {
+    let mut app = headless(threads);
+    app.add_plugins(northstar::NorthstarPlugin::<northstar::OrdinalNeighborhood>::default());
+    app.world_mut()
+        .resource_mut::<northstar::NorthstarPluginSettings>()
+        .max_pathfinding_agents_per_frame = AGENTS;
+    let grid = app.world_mut().spawn(peers::northstar(&map.grid)).id();
+    app.update();
+    for &(start, goal) in pairs {
+        let (at, order) = (
+            northstar::AgentPos(peers::place(start)),
+            northstar::Pathfind::new(peers::place(goal)),
+        );
+        app.world_mut().spawn((at, order, northstar::AgentOfGrid(grid)));
+    }
+    timed(|| app.update()).1
+}
+
+/// The frames until every agent has had a route, and then some frames of walking.
+fn ours(grid: Grid, pairs: &[(Cell, Cell)], threads: usize) -> [Vec<f64>; 2] {
+    let (mut app, nav) = (headless(threads), NavGrid::new(grid));
+    app.add_plugins(CourserPlugin::default());
+    let spawn = |&(start, _): &(Cell, Cell)| {
+        (Agent::new(0.5), Transform::from_translation(nav.position(start)))
+    };
+    let agents: Vec<_> = app.world_mut().spawn_batch(pairs.iter().map(spawn)).collect();
+    app.world_mut().spawn(nav);
+    app.update();
+    app.update();
+    app.world_mut()
+        .insert_batch(agents.into_iter().zip(pairs.iter().map(|&(_, goal)| Goal::at(goal))));
+    let mut waiting = app.world_mut().query_filtered::<(), (With<Goal>, Without<Route>)>();
+    let planning = frames_until(&mut app, |world| waiting.iter(world).next().is_none());
+    let mut frames = 0..100;
+    [planning, frames_until(&mut app, |_| frames.next().is_none())]
+}
+
+pub fn crowd(maps: &[Map], threads: usize) {
+    let columns = [
+        "`bevy_northstar`",
+        "unprepared",
+        "its worst frame",
+        "prepared",
+        "its ticks",
+        "unprepared ×",
+        "prepared ×",
+        "walking, a frame",
+        "a tenth as many",
+    ];
+    let title = format!("10,000 agents given goals at once, ms, with {threads} compute threads");
+    let mut table = Table::new(&title, &columns);
+    let chosen = ["arena2", "brc202d", "Aftershock", "Berlin"];
+    for map in maps.iter().filter(|map| chosen.iter().any(|name| map.name.contains(name))) {
+        let mut prepared = map.grid.clone();
+        prepared.prepare();
+        let pairs = maps::connected_pairs(&prepared, AGENTS);
+        let theirs = theirs(map, &pairs, threads) / 1e3;
+        let [cold, _] = ours(map.grid.clone(), &pairs, threads);
+        let [_, fewer] = ours(prepared.clone(), &pairs[..AGENTS / 10], threads);
+        let [warm, walking] = ours(prepared, &pairs, threads);
+        let [cold_sum, warm_sum] = [&cold, &warm].map(|frames| frames.iter().sum::<f64>() / 1e3);
+        table.row(
+            &map.name,
+            &[
+                theirs,
+                cold_sum,
+                percentile(&cold, 100) / 1e3,
+                warm_sum,
+                warm.len() as f64,
+                theirs / cold_sum,
+                theirs / warm_sum,
+                mean(&walking) / 1e3,
+                mean(&fewer) / 1e3,
+            ],
+        );
+    }
+    table.summarise("all", |_| true);
+}

@@ -1,0 +1,184 @@
+//! The corners of the walls, as a subgoal graph (Uras, Koenig and Hernández, 2013). Two are joined
+//! if diagonal and straight steps lead from one to the other in any order, past no third. It has
+//! every shortest route between corners, in a small fraction of the grid's nodes.
+
+use std::cell::Cell as Shared;
+
+use glam::IVec2;
+
+use super::slices::Meter;
+use crate::{
+    grid::{Bits, Node, moves::COMPASS},
+    search::{
+        best_first::{Arrival, BestFirst, Frontier, Graph, Halt, Target, Verdict},
+        elbow,
+        labels::{Labels, Via},
+        queue::Radix,
+    },
+};
+
+/// Every distance is below this, so that two add up within 32 bits.
+pub(super) const LONGEST: u64 = 1 << 30;
+const SLICE: u64 = 512;
+/// The work of taking a corner off the queue.
+const EFFORT: usize = 3;
+
+pub(super) struct CornerGraph {
+    /// Each corner's cell, row by row.
+    pub corners: Vec<IVec2>,
+    /// The number of each row's first corner, and then how many there are.
+    rows: Vec<usize>,
+    /// Where each corner's edges begin, and then where the last one's end.
+    starts: Vec<u32>,
+    /// The corner at the far end, and the length.
+    edges: Vec<(u32, u32)>,
+}
+
+impl CornerGraph {
+    /// `None` if it would take more than `budget` bytes.
+    pub async fn build(bits: &Bits, budget: usize, meter: &Meter) -> Option<Self> {
+        let mut graph =
+            Self { corners: Vec::new(), rows: vec![0], starts: vec![0], edges: Vec::new() };
+        // A look ends at a wall or a corner, so here both count as blocked.
+        let mut plain = bits.clone();
+        for y in 0..bits.size.y {
+            graph.corners.extend(bits.corners_in(y).inspect(|&corner| plain.toggle(corner)));
+            graph.rows.push(graph.corners.len());
+            meter.spend(1 + bits.size.x as usize / 32).await;
+        }
+        for corner in 0..graph.corners.len() {
+            let looks = graph.join(graph.corners[corner], bits, &plain);
+            graph.starts.push(graph.edges.len() as u32);
+            if size_of_val(&graph.edges[..]) > budget {
+                return None;
+            }
+            meter.spend(looks).await;
+        }
+        Some(graph)
+    }
+
+    /// Adds a corner's edges, and returns how many looks that took.
+    fn join(&mut self, from: IVec2, bits: &Bits, plain: &Bits) -> usize {
+        let mut looks = 0;
+        // Looks along an axis for fewer than `limit` cells, and returns the limit for the next look.
+        let mut look = |graph: &mut Self, cell: IVec2, axis: IVec2, limit: i32| {
+            let free = if limit > 0 { plain.run(cell, axis, limit) } else { 0 };
+            let end = cell + axis * (free + 1);
+            if free < limit && bits.is_open(end) {
+                graph.edges.push((graph.number(end), elbow::length(from, end) as u32));
+            }
+            looks += 1;
+            free.min(limit)
+        };
+        let sides = [0, 1, 2, 3].map(|side| IVec2::from(COMPASS[side]));
+        let clearances = sides.map(|side| look(self, from, side, i32::MAX));
+        for pair in [[0, 1], [1, 2], [2, 3], [3, 0]] {
+            let (diagonal, mut cell) = (sides[pair[0]] + sides[pair[1]], from);
+            let mut limits = pair.map(|side| clearances[side]);
+            while bits.is_clear(cell, diagonal, 1) {
+                cell += diagonal;
+                if !plain.is_open(cell) {
+                    self.edges.push((self.number(cell), elbow::length(from, cell) as u32));
+                    break;
+                }
+                for (side, limit) in pair.into_iter().zip(&mut limits) {
+                    *limit = look(self, cell, sides[side], *limit);
+                }
+            }
+        }
+        looks
+    }
+
+    /// The number of the corner on a cell.
+    pub fn number(&self, cell: IVec2) -> Node {
+        let row = self.rows[cell.y as usize]..self.rows[cell.y as usize + 1];
+        (row.start + self.corners[row].partition_point(|corner| corner.x < cell.x)) as Node
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn edges(&self, corner: Node) -> &[(u32, u32)] {
+        &self.edges
+            [self.starts[corner as usize] as usize..self.starts[corner as usize + 1] as usize]
+    }
+}
+
+/// Runs Dijkstra's algorithm over the corners, again and again.
+pub(super) struct Explorer<'a> {
+    pub graph: &'a CornerGraph,
+    pub meter: &'a Meter,
+    /// Whether any distance has passed [`LONGEST`].
+    pub overflowed: bool,
+    labels: Labels,
+    queue: Radix,
+    parents: Vec<Node>,
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(graph: &'a CornerGraph, meter: &'a Meter) -> Self {
+        let (labels, queue) = Default::default();
+        Self { graph, meter, overflowed: false, labels, queue, parents: vec![0; graph.len()] }
+    }
+
+    /// Gives `visit` each corner in order of distance from the root, with that distance and its
+    /// parent. The search goes on through the corner if it says so. The root is its own parent.
+    pub async fn explore(&mut self, root: Node, mut visit: impl FnMut(Node, u32, Node) -> bool) {
+        self.labels.begin(self.graph.len(), 2 * LONGEST);
+        self.labels.open(root, 0, 0);
+        self.queue.begin(root);
+        self.parents[root as usize] = root;
+        loop {
+            let mut work = SLICE;
+            let halt = {
+                let parents = Shared::from_mut(&mut self.parents[..]).as_slice_of_cells();
+                let target = &mut Visitor { parents, visit: &mut visit };
+                let (labels, queue, estimate) = (&mut self.labels, &mut self.queue, |_, _| 0);
+                let search = BestFirst { labels, queue, estimate, target, watcher: &mut () };
+                search.run(&Edges { graph: self.graph, parents }, &mut work)
+            };
+            self.meter.spend((SLICE - work) as usize * EFFORT).await;
+            if halt != Halt::Paused {
+                self.overflowed |= halt == Halt::Stopped;
+                return;
+            }
+        }
+    }
+}
+
+struct Edges<'a> {
+    graph: &'a CornerGraph,
+    parents: &'a [Shared<Node>],
+}
+
+impl Graph for Edges<'_> {
+    #[inline]
+    fn expand(&self, from: Node, g: u64, _via: Via, frontier: &mut impl Frontier) {
+        for &(node, length) in self.graph.edges(from) {
+            let g = g + u64::from(length);
+            if frontier.labels().improves(node, g) {
+                self.parents[node as usize].set(from);
+                frontier.open(Arrival { node, cell: IVec2::ZERO, g, via: 0 });
+            }
+        }
+    }
+}
+
+struct Visitor<'a, F> {
+    parents: &'a [Shared<Node>],
+    visit: F,
+}
+
+impl<F: FnMut(Node, u32, Node) -> bool> Target for Visitor<'_, F> {
+    #[inline]
+    fn judge(&mut self, node: Node, g: u64) -> Verdict {
+        if g >= LONGEST {
+            Verdict::Stop
+        } else if (self.visit)(node, g as u32, self.parents[node as usize].get()) {
+            Verdict::Expand
+        } else {
+            Verdict::Skip
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! True distances to a few cells, which bound every other distance by the triangle inequality
+//! (Goldberg and Harrelson, 2005). They serve any moves and costs.
+//!
+//! The bounds hold as long as no step is cheaper than the difference of its two cells' rows. Walls
+//! and dearer ground keep that so, and an edit that breaks it is mended by lowering rows.
+
+use std::collections::VecDeque;
+
+use glam::IVec2;
+
+use super::slices::Meter;
+use crate::{
+    Algorithm, Bounds, Cell, Heuristic,
+    grid::{Cells, Layer, MoveSet, Node, cells_between},
+    search::{
+        Pool,
+        best_first::{Halt, Target, Verdict},
+        sweep::{Setting, Sweep},
+    },
+};
+
+const COUNT: usize = 8;
+/// The distance of a cell that is out of reach. Longer ones are cut to it, which keeps them bounds.
+const FAR: i32 = i32::MAX / 2;
+/// An edit that would lower more rows than this ends the landmarks instead.
+const MOST_MENDED: usize = 1024;
+const SLICE: usize = 4096;
+
+#[derive(Clone, Copy, PartialEq)]
+#[repr(align(32))]
+struct Row([i32; COUNT]);
+
+#[derive(Clone)]
+pub(crate) struct Landmarks {
+    pub cells: Vec<Cell>,
+    bounds: Bounds,
+    /// For each node, its distances from the landmarks and then, if they differ, those to them.
+    rows: Vec<Row>,
+    /// 1 if there are two rows a node, and otherwise 0.
+    directed: usize,
+    unit: u64,
+}
+
+impl Landmarks {
+    fn rows_a_node(layer: &Layer) -> usize {
+        if layer.prices.is_uniform() && layer.moves.is_symmetric() { 1 } else { 2 }
+    }
+
+    pub fn bytes_for(cells: &Cells, layer: &Layer) -> usize {
+        (cells.terrain.len() * Self::rows_a_node(layer)).saturating_mul(size_of::<Row>())
+    }
+
+    /// About how much work building them takes.
+    pub fn effort(cells: &Cells, layer: &Layer) -> u64 {
+        (cells.terrain.len() * Self::rows_a_node(layer) * COUNT) as u64
+    }
+
+    /// Puts each landmark as far as can be from those before, in the region of `seed`.
+    pub async fn build(cells: Cells, layer: Layer, seed: Node, meter: Meter) -> Self {
+        let (nodes, ways) = (cells.terrain.len(), Self::rows_a_node(&layer));
+        let (bounds, unit) = (cells.bounds, layer.prices.unit);
+        let rows = Vec::with_capacity(nodes * ways);
+        let mut landmarks = Self { cells: Vec::new(), bounds, rows, directed: ways - 1, unit };
+        while landmarks.rows.len() < nodes * ways {
+            let length = (landmarks.rows.len() + SLICE).min(nodes * ways);
+            landmarks.rows.resize(length, Row([FAR; COUNT]));
+            meter.spend(SLICE / 2).await;
+        }
+        let (zero, pool, mut source) = (Heuristic::ZERO, Pool::default(), seed);
+        let setting = Setting { cells: &cells, layer: &layer, estimator: zero.fit(&layer) };
+        let sweeps = (0..COUNT).flat_map(|lane| (0..ways).rev().map(move |way| (Some(lane), way)));
+        for (lane, way) in std::iter::once((None, 0)).chain(sweeps) {
+            let (ends, backward) = ((source, bounds.cell(source)), way == 1);
+            let mut sweep =
+                Sweep::begin(&pool, setting, Algorithm::Dijkstra, ends, backward, &mut ());
+            let mut survey = Survey { landmarks: &mut landmarks, lane, way, furthest: (0, source) };
+            while sweep.advance(setting, &mut survey, &mut (), &mut (SLICE as u64)) == Halt::Paused
+            {
+                meter.spend(SLICE).await;
+            }
+            if way == 0 {
+                source = survey.furthest.1;
+                landmarks.cells.extend(lane.map(|_| ends.1));
+            }
+        }
+        landmarks
+    }
+
+    /// Whether they can still speak of a layer whose prices have changed.
+    pub fn suit(&self, layer: &Layer) -> bool {
+        self.unit == layer.prices.unit && Self::rows_a_node(layer) <= self.directed + 1
+    }
+
+    #[inline]
+    fn slot(&self, node: Node, way: usize) -> usize {
+        ((node as usize) << self.directed) + (way & self.directed)
+    }
+
+    /// A function that gives no more than the distance from a node to `goal`.
+    #[inline]
+    pub fn toward(&self, goal: Node) -> impl Fn(Node) -> u64 + Copy {
+        let rows = move |node| [0, 1].map(|way| &self.rows[self.slot(node, way)].0);
+        let [goal_from, goal_to] = rows(goal).map(|row| *row);
+        move |node| {
+            let [from, to] = rows(node);
+            let bound = |lane: usize| (goal_from[lane] - from[lane]).max(to[lane] - goal_to[lane]);
+            (0..COUNT).map(bound).fold(0, i32::max) as u64
+        }
+    }
+
+    pub fn between(&self, from: Cell, to: Cell) -> u64 {
+        self.bounds
+            .node(from)
+            .zip(self.bounds.node(to))
+            .map_or(0, |(from, to)| self.toward(to)(from))
+    }
+
+    /// Follows an edit that made a cell cheaper or opened it. `false` means they are now useless.
+    pub fn mend(&mut self, cells: &Cells, layer: &Layer, cell: Cell) -> bool {
+        self.lower(cells, layer, &layer.moves, cell, 0)
+            && (self.directed == 0 || self.lower(cells, layer, &layer.moves.reversed(), cell, 1))
+    }
+
+    fn lower(
+        &mut self,
+        cells: &Cells,
+        layer: &Layer,
+        moves: &MoveSet,
+        edited: Cell,
+        way: usize,
+    ) -> bool {
+        let sources = moves.list.iter().map(|step| cells.shape.shift(edited, -step.axial));
+        let nearby = cells_between(edited - IVec2::ONE, edited + IVec2::ONE).chain(sources);
+        let mut queue: VecDeque<_> = nearby.filter(|&cell| layer.is_open(cells, cell)).collect();
+        for _ in 0..MOST_MENDED {
+            let Some(from) = queue.pop_front() else { return true };
+            let Some(node) = self.bounds.node(from) else { continue };
+            let known = self.rows[self.slot(node, way)].0;
+            for step in &moves.list {
+                let Some(to) = moves.take(step, from, |cell| layer.is_open(cells, cell)) else {
+                    continue;
+                };
+                let Some(slot) = self.bounds.node(to).map(|node| self.slot(node, way)) else {
+                    continue;
+                };
+                let cost =
+                    (step.length * layer.price(cells, if way == 0 { to } else { from })) as i32;
+                let row = &mut self.rows[slot];
+                let lowered = Row(std::array::from_fn(|lane| row.0[lane].min(known[lane] + cost)));
+                if std::mem::replace(row, lowered) != lowered {
+                    queue.push_back(to);
+                }
+            }
+        }
+        false
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.rows[..])
+    }
+}
+
+/// Fills in one landmark's distances, and finds where the next should go.
+struct Survey<'a> {
+    landmarks: &'a mut Landmarks,
+    /// `None` while looking for the first.
+    lane: Option<usize>,
+    way: usize,
+    furthest: (i32, Node),
+}
+
+impl Target for Survey<'_> {
+    #[inline]
+    fn judge(&mut self, node: Node, g: u64) -> Verdict {
+        let (slot, distance) = (self.landmarks.slot(node, self.way), g.min(FAR as u64) as i32);
+        let row = &mut self.landmarks.rows[slot].0;
+        let nearest = row.iter().fold(distance, |nearest, &other| nearest.min(other));
+        self.furthest = self.furthest.max((nearest, node));
+        if let Some(lane) = self.lane {
+            row[lane] = distance;
+        }
+        Verdict::Expand
+    }
+}

@@ -1,0 +1,184 @@
+//! Jump point search (Harabor and Grastien, 2011 and 2014), for eight-way moves on even ground.
+//!
+//! Of the many equally short routes it follows only those that take diagonal steps first. Such a
+//! route turns only just past the end of a wall, so only those cells are queued.
+
+use std::cell::Cell as Shared;
+
+use glam::{IVec2, ivec2};
+
+use super::{
+    best_first::{Arrival, Frontier, Graph},
+    elbow::{self, Orders},
+    labels::Via,
+    route::Leg,
+};
+use crate::{
+    Bounds,
+    grid::{
+        Bits, Node,
+        cost::{DIAGONAL, STRAIGHT},
+        moves::COMPASS,
+    },
+};
+
+/// Expanding a jump point takes about as long as expanding this many cells.
+pub(crate) const EFFORT: u64 = 5;
+
+pub(crate) struct Jumps<'a> {
+    pub bits: &'a Bits,
+    pub bounds: Bounds,
+    /// Counted from the grid's first cell.
+    pub goal: IVec2,
+    pub parents: &'a [Shared<Node>],
+}
+
+/// The node being expanded.
+#[derive(Clone, Copy)]
+struct Origin {
+    node: Node,
+    /// A scan stops after about this many cells and queues where it got to, so that a near goal on
+    /// a vast plain costs little.
+    reach: i32,
+}
+
+/// Calls a method with a direction as its const parameters.
+macro_rules! toward {
+    ($direction:expr, $self:ident.$method:ident $arguments:tt, $(($x:literal, $y:literal)),*) => {
+        match ($direction.x, $direction.y) {
+            $(($x, $y) => _ = $self.$method::<$x, $y> $arguments,)*
+            _ => {}
+        }
+    };
+}
+
+impl Graph for Jumps<'_> {
+    fn expand(&self, node: Node, g: u64, via: Via, frontier: &mut impl Frontier) {
+        let at = self.bounds.local(node);
+        let origin =
+            Origin { node, reach: 8 + ((g + elbow::length(at, self.goal)) / STRAIGHT) as i32 };
+        let mut go = |direction: IVec2| {
+            if direction.x == 0 || direction.y == 0 {
+                toward!(
+                    direction,
+                    self.straight(origin, at, g, frontier),
+                    (1, 0),
+                    (0, 1),
+                    (-1, 0),
+                    (0, -1)
+                );
+            } else {
+                toward!(
+                    direction,
+                    self.diagonal(origin, at, g, frontier),
+                    (1, 1),
+                    (-1, 1),
+                    (-1, -1),
+                    (1, -1)
+                );
+            }
+        };
+        if g == 0 {
+            return COMPASS.into_iter().map(IVec2::from).for_each(go);
+        }
+        let ahead = IVec2::from(COMPASS[usize::from(via)]);
+        go(ahead);
+        if ahead.x != 0 && ahead.y != 0 {
+            go(ahead.with_x(0));
+            go(ahead.with_y(0));
+            return;
+        }
+        for side in [ahead.perp(), -ahead.perp()] {
+            if self.bits.is_open(at + side) && !self.bits.is_open(at + side - ahead) {
+                go(side);
+                go(ahead + side);
+            }
+        }
+    }
+}
+
+impl Jumps<'_> {
+    /// Scans along a row or a column, and tells whether the first step was open.
+    #[expect(clippy::inline_always, reason = "the diagonal loop is twice as quick with it inlined")]
+    #[inline(always)]
+    fn straight<const X: i32, const Y: i32>(
+        &self,
+        origin: Origin,
+        at: IVec2,
+        g: u64,
+        frontier: &mut impl Frontier,
+    ) -> bool {
+        let (mut steps, mut open) = self.bits.jump(at, ivec2(X, Y), origin.reach);
+        let (to_goal, in_line) = if Y == 0 {
+            ((self.goal.x - at.x) * X, self.goal.y == at.y)
+        } else {
+            ((self.goal.y - at.y) * Y, self.goal.x == at.x)
+        };
+        if in_line && (1..steps).contains(&to_goal) {
+            (steps, open) = (to_goal, true);
+        }
+        if open {
+            self.offer(
+                origin,
+                at + ivec2(X, Y) * steps,
+                g + steps as u64 * STRAIGHT,
+                (X, Y),
+                frontier,
+            );
+        }
+        open || steps > 1
+    }
+
+    fn diagonal<const X: i32, const Y: i32>(
+        &self,
+        origin: Origin,
+        mut at: IVec2,
+        mut g: u64,
+        frontier: &mut impl Frontier,
+    ) {
+        let mut sides_open =
+            self.bits.is_open(at + ivec2(X, 0)) && self.bits.is_open(at + ivec2(0, Y));
+        let mut left = 2 + origin.reach / 8;
+        while sides_open && self.bits.is_open(at + ivec2(X, Y)) {
+            (at, g, left) = (at + ivec2(X, Y), g + DIAGONAL, left - 1);
+            if at == self.goal || left == 0 {
+                return self.offer(origin, at, g, (X, Y), frontier);
+            }
+            sides_open = self.straight::<X, 0>(origin, at, g, frontier)
+                & self.straight::<0, Y>(origin, at, g, frontier);
+        }
+    }
+
+    #[inline]
+    fn offer(
+        &self,
+        origin: Origin,
+        at: IVec2,
+        g: u64,
+        heading: (i32, i32),
+        frontier: &mut impl Frontier,
+    ) {
+        let node = (at.y * self.bits.size.x + at.x) as Node;
+        if frontier.labels().improves(node, g) {
+            let via = COMPASS.iter().position(|&step| step == heading).unwrap_or(0) as Via;
+            frontier.open(Arrival { node, cell: at + self.bounds.min(), g, via });
+            // The queue may have refused a node that it has expanded already.
+            if frontier.labels().g(node) == Some(g) {
+                self.parents[node as usize].set(origin.node);
+            }
+        }
+    }
+}
+
+/// The moves from the source of a search to a node that it has reached.
+pub(crate) fn legs(bounds: Bounds, parents: &[Node], source: Node, mut node: Node) -> Vec<Leg> {
+    let mut legs = Vec::with_capacity(32);
+    while node != source {
+        let parent = parents[node as usize];
+        elbow::append(&mut legs, bounds.local(node), bounds.local(parent), Orders::STRAIGHT_FIRST);
+        node = parent;
+    }
+    legs.reverse();
+    legs.iter_mut().for_each(|leg| leg.offset = -leg.offset);
+    legs
+}
