@@ -258,7 +258,8 @@ fn ends(grid: &Grid, layer: &Layer, request: &Request) -> Result<[Node; 2], NoRo
     let start = node(request.start, NoRoute::StartOutside)?;
     let goal = node(request.goal, NoRoute::GoalOutside)?;
     let apart = |regions: &Regions| regions.of(start) != regions.of(goal);
-    match [request.start, request.goal].map(|cell| layer.is_open(&grid.cells, cell)) {
+    let is_open = |node: Node| layer.prices.of(grid.terrain()[node as usize]) > 0;
+    match [is_open(start), is_open(goal)] {
         [false, _] => Err(NoRoute::StartBlocked),
         [_, false] => Err(NoRoute::GoalBlocked),
         _ if request.algorithm == Algorithm::Auto && layer.regions.as_ref().is_some_and(apart) => {

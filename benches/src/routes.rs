@@ -85,7 +85,7 @@ pub fn eight_way(maps: &[Map]) {
             &[
                 theirs,
                 northstar,
-                100.0 * excess,
+                100.0 * excess.max(0.0),
                 misses as f64,
                 jumps,
                 a_star,

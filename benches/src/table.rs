@@ -42,8 +42,9 @@ impl Table {
     pub fn summarise(&mut self, name: &str, chosen: impl Fn(&str) -> bool) {
         let rows: Vec<_> =
             self.rows.iter().filter(|row| chosen(&row.0)).map(|row| &row.1).collect();
-        let column =
-            |nth: usize| mean(&rows.iter().map(|row| row[nth].ln()).collect::<Vec<_>>()).exp();
+        let column = |nth: usize| {
+            mean(&rows.iter().map(|row| row[nth].max(0.001).ln()).collect::<Vec<_>>()).exp()
+        };
         let means: Vec<_> = (0..rows.first().map_or(0, |row| row.len())).map(column).collect();
         self.row(&format!("**{name}**"), &means);
         self.rows.pop();

@@ -1,10 +1,11 @@
 //! A bit for each cell, by rows and by columns, so that a straight line is read 56 cells at a time.
 //!
-//! Cells here count from the grid's first, and moves are eight-way without cutting corners.
+//! Cells here count from the grid's first.
 
 use glam::{IVec2, Vec2Swizzles, ivec2};
 
 use super::{Cells, Prices, cells_between};
+use crate::search::elbow::Gait;
 
 /// How many cells past its first a read is sure to hold.
 const SPAN: i32 = 56;
@@ -45,7 +46,7 @@ impl Lines {
     #[inline]
     fn read<const FORWARD: bool>(&self, position: usize) -> u64 {
         let first = position / 8 - if FORWARD { 0 } else { 7 };
-        let word = self.bytes[first..].first_chunk().map_or(0, |&bytes| u64::from_le_bytes(bytes));
+        let word = word(&self.bytes, first);
         if FORWARD { word >> (position % 8) } else { word << (7 - position % 8) }
     }
 
@@ -71,11 +72,17 @@ impl Lines {
         const AHEAD: u64 = ((1 << SPAN) - 1) << 1;
         let mut steps = 0;
         loop {
-            let [before, line, after] = [position - self.stride, position, position + self.stride]
-                .map(|at| self.read::<FORWARD>(at));
+            // Lines are whole bytes apart, so the three words are alike in where the position lies.
+            let (stride, bit) = (self.stride / 8, position % 8);
+            let window = &self.bytes[position / 8 - stride - if FORWARD { 0 } else { 7 }..]
+                [..2 * stride + 8];
+            let (before, line, after) =
+                (word(window, 0), word(window, stride), word(window, 2 * stride));
             let opens = |side: u64| side & !(if FORWARD { side << 1 } else { side >> 1 });
-            let ends = (opens(before) | opens(after) | !line)
+            let align = |word: u64| if FORWARD { word >> bit } else { word << (7 - bit) };
+            let ends = align(opens(before) | opens(after) | !line)
                 & if FORWARD { AHEAD } else { AHEAD.reverse_bits() };
+            let line = align(line);
             if ends != 0 {
                 let last = if FORWARD { ends.trailing_zeros() } else { ends.leading_zeros() };
                 let open = if FORWARD { line >> last & 1 } else { line << last >> 63 };
@@ -115,6 +122,7 @@ impl Lines {
 pub(crate) struct Bits {
     rows: Lines,
     columns: Lines,
+    pub gait: Gait,
     pub size: IVec2,
     pub open_count: usize,
     /// How many cells are [corners](Self::corners_in).
@@ -122,7 +130,7 @@ pub(crate) struct Bits {
 }
 
 impl Bits {
-    pub fn new(prices: &Prices, cells: &Cells) -> Self {
+    pub fn new(gait: Gait, prices: &Prices, cells: &Cells) -> Self {
         let size = ivec2(cells.bounds.width() as i32, cells.bounds.height() as i32);
         let mut rows = Lines::new(size);
         for (terrain, y) in cells.terrain.chunks(size.x.max(1) as usize).zip(0..) {
@@ -133,7 +141,7 @@ impl Bits {
         }
         let open_count = rows.bytes.iter().map(|byte| byte.count_ones() as usize).sum();
         let mut bits =
-            Self { columns: rows.transposed(size), rows, size, open_count, corner_count: 0 };
+            Self { columns: rows.transposed(size), rows, gait, size, open_count, corner_count: 0 };
         bits.corner_count = (0..size.y).map(|y| bits.count_corners(y, 0, size.x - 1)).sum();
         bits
     }
@@ -210,11 +218,11 @@ impl Bits {
         self.select(y, corners)
     }
 
-    /// The open cells of a row that no diagonal step in one direction leads to.
-    pub fn diagonal_starts(&self, y: i32, diagonal: IVec2) -> impl Iterator<Item = IVec2> {
+    /// The open cells of a row that one move, which crosses a column, never leads to.
+    pub fn line_starts(&self, y: i32, step: IVec2) -> impl Iterator<Item = IVec2> {
         self.select(y, move |rows| {
-            let both = rows[1] & rows[(1 - diagonal.y) as usize];
-            rows[1] >> 1 & !(both >> 1 & both >> (1 - diagonal.x))
+            let both = rows[1] & rows[(1 - step.y) as usize];
+            rows[1] >> 1 & !(both >> 1 & both >> (1 - step.x))
         })
     }
 
@@ -267,4 +275,9 @@ fn ones(word: u64) -> impl Iterator<Item = i32> {
 fn corners([above, row, below]: [u64; 3]) -> u64 {
     let tips = |beside: u64| beside >> 1 & (row & !beside | (row & !beside) >> 2);
     row >> 1 & (tips(above) | tips(below))
+}
+
+#[inline]
+fn word(bytes: &[u8], first: usize) -> u64 {
+    u64::from_le_bytes(bytes[first..first + 8].try_into().unwrap_or_default())
 }

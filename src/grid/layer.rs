@@ -2,9 +2,9 @@
 
 use super::{Bits, Cells, Exits, MoveSet, Prices, Regions};
 use crate::{
-    Cell, Cost, Moves, Profile, Shape, Terrain,
+    Cell, Cost, Profile, Terrain,
     index::{Index, slices},
-    search::metric::Metric,
+    search::{elbow::Gait, metric::Metric},
 };
 
 #[derive(Clone)]
@@ -16,7 +16,7 @@ pub(crate) struct Layer {
     pub tightest: (Metric, u32),
     /// Without these a search reads the terrain around each cell: slower, with the same result.
     pub exits: Option<Exits>,
-    /// Only for eight-way moves that cut no corner.
+    /// Only for the moves that are a [`Gait`].
     pub bits: Option<Bits>,
     pub regions: Option<Regions>,
     pub index: Index,
@@ -42,8 +42,8 @@ impl Layer {
     pub fn lasting(profile: &Profile, cells: &Cells) -> Self {
         let mut layer = Self::passing(profile, cells);
         layer.exits = Exits::new(&layer.moves, &layer.prices, cells);
-        let eight_way = *profile.moves() == Moves::EIGHT && cells.shape == Shape::Square;
-        layer.bits = eight_way.then(|| Bits::new(&layer.prices, cells));
+        layer.bits = Gait::of(profile.moves(), cells.shape)
+            .map(|gait| Bits::new(gait, &layer.prices, cells));
         layer.regions = Some(slices::at_once(|meter| layer.unlabelled_regions(cells).label(meter)));
         layer.index = Index::new();
         layer

@@ -10,7 +10,7 @@ use glam::IVec2;
 use super::hubs::Hubs;
 use crate::{
     grid::{Bits, cost::STRAIGHT},
-    search::{elbow, route::Leg},
+    search::{elbow::Orders, route::Leg},
 };
 
 /// Past this many removed walls, hardly a route is beyond doubt.
@@ -62,12 +62,12 @@ impl AgingHubs {
         }
         let ([start, goal], then) = (ends, &self.hubs.bits);
         let known = !self.is_spent() && then.is_open(start) && then.is_open(goal);
-        if !known || elbow::Orders::first_clear(then, start, goal).is_some() {
+        if !known || Orders::first_clear(then, start, goal).is_some() {
             return None;
         }
         let distance = self.hubs.look_up(ends, legs)?;
         // An opened cell also frees the diagonal beside it, which is under a step from passing it.
-        let by_way = |&cell: &IVec2| elbow::length(start, cell) + elbow::length(cell, goal);
+        let by_way = |&cell: &IVec2| now.gait.length(start, cell) + now.gait.length(cell, goal);
         let mut at = start;
         let is_clear = |&Leg { offset, count }: &Leg| {
             at += offset * count;

@@ -1,5 +1,5 @@
 //! The corners of the walls, as a subgoal graph (Uras, Koenig and Hernández, 2013). Two are joined
-//! if diagonal and straight steps lead from one to the other in any order, past no third. It has
+//! if an elbow's steps lead from one to the other in any order, past no third. It has
 //! every shortest route between corners, in a small fraction of the grid's nodes.
 
 use std::cell::Cell as Shared;
@@ -8,10 +8,9 @@ use glam::IVec2;
 
 use super::slices::Meter;
 use crate::{
-    grid::{Bits, Node, moves::COMPASS},
+    grid::{Bits, Node},
     search::{
         best_first::{Arrival, BestFirst, Frontier, Graph, Halt, Target, Verdict},
-        elbow,
         labels::{Labels, Via},
         queue::Radix,
     },
@@ -65,24 +64,24 @@ impl CornerGraph {
             let free = if limit > 0 { plain.run(cell, axis, limit) } else { 0 };
             let end = cell + axis * (free + 1);
             if free < limit && bits.is_open(end) {
-                graph.edges.push((graph.number(end), elbow::length(from, end) as u32));
+                graph.edges.push((graph.number(end), bits.gait.length(from, end) as u32));
             }
             looks += 1;
             free.min(limit)
         };
-        let sides = [0, 1, 2, 3].map(|side| IVec2::from(COMPASS[side]));
-        let clearances = sides.map(|side| look(self, from, side, i32::MAX));
-        for pair in [[0, 1], [1, 2], [2, 3], [3, 0]] {
-            let (diagonal, mut cell) = (sides[pair[0]] + sides[pair[1]], from);
-            let mut limits = pair.map(|side| clearances[side]);
-            while bits.is_clear(cell, diagonal, 1) {
-                cell += diagonal;
+        for &(leading, axes) in bits.gait.fans() {
+            // Another fan adds the edge along the first axis.
+            let mut limits =
+                [plain.run(from, axes[0], i32::MAX), look(self, from, axes[1], i32::MAX)];
+            let mut cell = from;
+            while bits.is_clear(cell, leading, 1) {
+                cell += leading;
                 if !plain.is_open(cell) {
-                    self.edges.push((self.number(cell), elbow::length(from, cell) as u32));
+                    self.edges.push((self.number(cell), bits.gait.length(from, cell) as u32));
                     break;
                 }
-                for (side, limit) in pair.into_iter().zip(&mut limits) {
-                    *limit = look(self, cell, sides[side], *limit);
+                for (axis, limit) in axes.into_iter().zip(&mut limits) {
+                    *limit = look(self, cell, axis, *limit);
                 }
             }
         }

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     grid::{Bits, Node},
-    search::elbow::{self, Orders},
+    search::elbow::Orders,
 };
 
 /// Where labels would be longer than this, building takes too long to be worth it.
@@ -77,7 +77,7 @@ impl Hubs {
             return None;
         }
         let (bearings, landmarks) =
-            compass::survey(&mut explorer, ranking.order.first().copied()).await;
+            compass::survey(&mut explorer, bits.gait, ranking.order.first().copied()).await;
         let budget =
             budget.checked_sub(bits.bytes() + count * BYTES_A_CORNER + size_of::<u32>())?;
         let sightlines = Sightlines::build(&bits, &graph, &landmarks, budget, &meter).await?;
@@ -146,7 +146,9 @@ async fn label(
     let mut total = 0;
     for (hub, &root) in (0..).zip(order) {
         let known = labels[root as usize].entries.clone();
-        known.iter().for_each(|entry| from_hub[entry.hub as usize] = entry.distance);
+        for entry in &known {
+            from_hub[entry.hub as usize] = entry.distance;
+        }
         let mut compared = 0;
         let visit = |corner: Node, distance: u32, parent: Node| {
             let entries = &labels[corner as usize].entries;
@@ -164,7 +166,7 @@ async fn label(
                 (root, 0)
             } else {
                 let (far, left) = (corners[beyond as usize], distance - reached[beyond as usize].0);
-                let straight = beyond != parent && elbow::length(cell, far) == u64::from(left);
+                let straight = beyond != parent && bits.gait.length(cell, far) == u64::from(left);
                 let orders = straight.then(|| Orders::first_clear(bits, cell, far)).flatten();
                 let (to, orders) =
                     orders.map_or((parent, Orders::EITHER), |orders| (beyond, orders));
@@ -177,7 +179,9 @@ async fn label(
             true
         };
         explorer.explore(root, visit).await;
-        known.iter().for_each(|entry| from_hub[entry.hub as usize] = LONGEST as u32);
+        for entry in &known {
+            from_hub[entry.hub as usize] = LONGEST as u32;
+        }
         explorer.meter.spend(compared / 16).await;
         if total > most_entries {
             return None;

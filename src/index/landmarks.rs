@@ -19,7 +19,7 @@ use crate::{
     },
 };
 
-const COUNT: usize = 8;
+const COUNT: usize = 12;
 /// The distance of a cell that is out of reach. Longer ones are cut to it, which keeps them bounds.
 const FAR: i32 = i32::MAX / 2;
 /// An edit that would lower more rows than this ends the landmarks instead.
@@ -27,7 +27,7 @@ const MOST_MENDED: usize = 1024;
 const SLICE: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq)]
-#[repr(align(32))]
+#[repr(align(16))]
 struct Row([i32; COUNT]);
 
 #[derive(Clone)]
@@ -55,7 +55,7 @@ impl Landmarks {
         (cells.terrain.len() * Self::rows_a_node(layer) * COUNT) as u64
     }
 
-    /// Puts each landmark as far as can be from those before, in the region of `seed`.
+    /// Puts each landmark far from all those before, in the region of `seed`.
     pub async fn build(cells: Cells, layer: Layer, seed: Node, meter: Meter) -> Self {
         let (nodes, ways) = (cells.terrain.len(), Self::rows_a_node(&layer));
         let (bounds, unit) = (cells.bounds, layer.prices.unit);
@@ -99,8 +99,8 @@ impl Landmarks {
     /// A function that gives no more than the distance from a node to `goal`.
     #[inline]
     pub fn toward(&self, goal: Node) -> impl Fn(Node) -> u64 + Copy {
-        let rows = move |node| [0, 1].map(|way| &self.rows[self.slot(node, way)].0);
-        let [goal_from, goal_to] = rows(goal).map(|row| *row);
+        let rows = move |node| [&self.rows[self.slot(node, 0)].0, &self.rows[self.slot(node, 1)].0];
+        let [&goal_from, &goal_to] = rows(goal);
         move |node| {
             let [from, to] = rows(node);
             let bound = |lane: usize| (goal_from[lane] - from[lane]).max(to[lane] - goal_to[lane]);
@@ -174,8 +174,10 @@ impl Target for Survey<'_> {
     fn judge(&mut self, node: Node, g: u64) -> Verdict {
         let (slot, distance) = (self.landmarks.slot(node, self.way), g.min(FAR as u64) as i32);
         let row = &mut self.landmarks.rows[slot].0;
-        let nearest = row.iter().fold(distance, |nearest, &other| nearest.min(other));
-        self.furthest = self.furthest.max((nearest, node));
+        // Square roots keep it clear of each landmark, and summing them draws it to the map's edge.
+        let earlier = row[..self.lane.unwrap_or(0)].iter().chain([&distance]);
+        let remoteness: f32 = earlier.map(|&distance| (distance as f32).sqrt()).sum();
+        self.furthest = self.furthest.max((remoteness as i32, node));
         if let Some(lane) = self.lane {
             row[lane] = distance;
         }

@@ -5,10 +5,7 @@ use std::cell::RefCell;
 use glam::IVec2;
 
 use super::{compass::Bearing, hubs::Hubs};
-use crate::search::{
-    elbow::{self, Orders},
-    route::Leg,
-};
+use crate::search::{elbow::Orders, route::Leg};
 
 thread_local! {
     // Not from the grid's pool, whose lock would take a tenth of a lookup.
@@ -58,21 +55,22 @@ impl Hubs {
         let hub = match meeting {
             Meeting::Hub(hub) => hub,
             Meeting::Corner(corner, order) => {
-                elbow::append(legs, ends[0], corner, Orders::DIAGONAL_FIRST);
-                elbow::append(legs, corner, ends[1], order);
+                self.bits.gait.append(legs, ends[0], corner, Orders::LEADING_FIRST);
+                self.bits.gait.append(legs, corner, ends[1], order);
                 return Some(distance);
             }
         };
-        let mut cursors = [0, 1].map(|side| {
+        let mut set_out = |side: usize| {
             let corner = seen[side][(ways[hub as usize][side] & PLACE) as usize].0 as usize;
             let label = self.starts[corner] as usize..self.starts[corner + 1] as usize;
             points[side].clear();
             points[side].extend([
                 (ends[side], Orders::EITHER),
-                (self.corners[corner], Orders::DIAGONAL_FIRST),
+                (self.corners[corner], Orders::LEADING_FIRST),
             ]);
             Some(label.start + self.entries[label].partition_point(|entry| entry.hub < hub))
-        });
+        };
+        let mut cursors = [set_out(0), set_out(1)];
         // Each hop waits on memory, so the two halves are followed together.
         while cursors != [None; 2] {
             for (cursor, points) in cursors.iter_mut().zip(&mut *points) {
@@ -82,10 +80,10 @@ impl Hubs {
             }
         }
         for &[(from, _), (to, orders)] in points[0].array_windows() {
-            elbow::append(legs, from, to, orders);
+            self.bits.gait.append(legs, from, to, orders);
         }
         for &[(to, _), (from, orders)] in points[1].array_windows().rev() {
-            elbow::append(legs, from, to, orders.reversed());
+            self.bits.gait.append(legs, from, to, orders.reversed());
         }
         Some(distance)
     }
@@ -95,13 +93,13 @@ impl Hubs {
         for (end, seen) in ends.into_iter().zip(&mut desk.seen) {
             self.sightlines.look(end, seen);
         }
-        let bearings = [0, 1].map(|side| {
-            let mut bearing = Bearing::at(ends[side]);
-            for &(corner, distance) in &desk.seen[side] {
+        let mut bearings =
+            [Bearing::at(ends[0], self.bits.gait), Bearing::at(ends[1], self.bits.gait)];
+        for (bearing, seen) in bearings.iter_mut().zip(&desk.seen) {
+            for &(corner, distance) in seen {
                 bearing.reach(&self.bearings[corner as usize], distance);
             }
-            bearing
-        });
+        }
         for side in 0..2 {
             let hope = |(&(corner, distance), place): (&(u32, u32), u64)| {
                 let rest = self.bearings[corner as usize].bound(&bearings[1 - side]);
@@ -130,7 +128,7 @@ impl Hubs {
                 // The goal may reach this corner before it reaches any of its own.
                 let cell = self.corners[corner as usize];
                 if side == 0
-                    && u64::from(distance) + elbow::length(cell, goal) == hope >> PLACE_BITS
+                    && u64::from(distance) + self.bits.gait.length(cell, goal) == hope >> PLACE_BITS
                     && let Some(order) = Orders::first_clear(&self.bits, cell, goal)
                 {
                     best = (hope >> PLACE_BITS, Meeting::Corner(cell, order));

@@ -23,7 +23,7 @@ impl Grid {
     }
 }
 
-impl IndexReport<'_> {
+impl<'a> IndexReport<'a> {
     /// The memory that the regions, hub labels and landmarks take.
     pub fn bytes(&self) -> usize {
         self.index.bytes() + self.regions.map_or(0, Regions::bytes)
@@ -50,7 +50,7 @@ impl IndexReport<'_> {
     }
 
     /// The cells from which every distance is known.
-    pub fn landmarks(&self) -> &[Cell] {
+    pub fn landmarks(&self) -> &'a [Cell] {
         self.index.landmarks.as_ref().map_or(&[], |landmarks| &landmarks.cells)
     }
 }

@@ -185,9 +185,13 @@ impl Grid {
             let index = self.kept_layer(request.profile.as_ref()).map(|layer| &layer.index);
             let landmarks = index.and_then(|index| index.landmarks.as_deref());
             // Where they know no more than the formula at the start, reading them costs more than it saves.
-let (start, goal) = (request.start, request.goal);
-let helps = |landmarks: &&Landmarks| !request.is_automatic() || landmarks.between(start, goal) > estimator.between(start, goal);
-estimator.landmarks = landmarks.filter(helps).map(|landmarks| (landmarks, heuristic.weight.into()));
+            let (start, goal) = (request.start, request.goal);
+            let helps = |landmarks: &&Landmarks| {
+                !request.is_automatic()
+                    || landmarks.between(start, goal) > estimator.between(start, goal)
+            };
+            estimator.landmarks =
+                landmarks.filter(helps).map(|landmarks| (landmarks, heuristic.weight.into()));
             if heuristic.weight > UNWEIGHTED {
                 estimator.quality = Quality::Overestimates;
             }

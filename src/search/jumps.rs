@@ -1,6 +1,6 @@
-//! Jump point search (Harabor and Grastien, 2011 and 2014), for eight-way moves on even ground.
+//! Jump point search (Harabor and Grastien, 2011 and 2014), for four-way and eight-way moves on even ground.
 //!
-//! Of the many equally short routes it follows only those that take diagonal steps first. Such a
+//! Of the many equally short routes it follows only those that take leading moves first. Such a
 //! route turns only just past the end of a wall, so only those cells are queued.
 
 use std::cell::Cell as Shared;
@@ -9,7 +9,7 @@ use glam::{IVec2, ivec2};
 
 use super::{
     best_first::{Arrival, Frontier, Graph},
-    elbow::{self, Orders},
+    elbow::{Gait, Orders},
     labels::Via,
     route::Leg,
 };
@@ -55,53 +55,68 @@ macro_rules! toward {
 impl Graph for Jumps<'_> {
     fn expand(&self, node: Node, g: u64, via: Via, frontier: &mut impl Frontier) {
         let at = self.bounds.local(node);
-        let origin =
-            Origin { node, reach: 8 + ((g + elbow::length(at, self.goal)) / STRAIGHT) as i32 };
+        let origin = Origin {
+            node,
+            reach: 8 + ((g + self.bits.gait.length(at, self.goal)) / STRAIGHT) as i32,
+        };
+        let gait = self.bits.gait;
+        let leads = |direction: IVec2| direction.x != 0 && (direction.y != 0 || gait == Gait::Four);
         let mut go = |direction: IVec2| {
-            if direction.x == 0 || direction.y == 0 {
+            if leads(direction) {
                 toward!(
                     direction,
-                    self.straight(origin, at, g, frontier),
+                    self.lead(origin, at, g, frontier),
+                    (1, 1),
+                    (-1, 1),
+                    (-1, -1),
+                    (1, -1),
+                    (1, 0),
+                    (-1, 0)
+                );
+            } else {
+                toward!(
+                    direction,
+                    self.trail(origin, at, g, frontier),
                     (1, 0),
                     (0, 1),
                     (-1, 0),
                     (0, -1)
                 );
-            } else {
-                toward!(
-                    direction,
-                    self.diagonal(origin, at, g, frontier),
-                    (1, 1),
-                    (-1, 1),
-                    (-1, -1),
-                    (1, -1)
-                );
             }
         };
         if g == 0 {
-            return COMPASS.into_iter().map(IVec2::from).for_each(go);
+            return gait.fans().iter().flat_map(|&(leading, axes)| [leading, axes[1]]).for_each(go);
         }
         let ahead = IVec2::from(COMPASS[usize::from(via)]);
         go(ahead);
-        if ahead.x != 0 && ahead.y != 0 {
-            go(ahead.with_x(0));
-            go(ahead.with_y(0));
-            return;
+        if leads(ahead) {
+            return trailing(ahead).into_iter().for_each(go);
         }
         for side in [ahead.perp(), -ahead.perp()] {
             if self.bits.is_open(at + side) && !self.bits.is_open(at + side - ahead) {
                 go(side);
-                go(ahead + side);
+                if gait == Gait::Eight {
+                    go(ahead + side);
+                }
             }
         }
     }
 }
 
+/// The moves that can follow a leading one.
+#[inline]
+fn trailing(leading: IVec2) -> [IVec2; 2] {
+    if leading.y == 0 { [IVec2::Y, IVec2::NEG_Y] } else { [leading.with_y(0), leading.with_x(0)] }
+}
+
 impl Jumps<'_> {
     /// Scans along a row or a column, and tells whether the first step was open.
-    #[expect(clippy::inline_always, reason = "the diagonal loop is twice as quick with it inlined")]
+    #[expect(
+        clippy::inline_always,
+        reason = "the loop in `lead` is twice as quick with it inlined"
+    )]
     #[inline(always)]
-    fn straight<const X: i32, const Y: i32>(
+    fn trail<const X: i32, const Y: i32>(
         &self,
         origin: Origin,
         at: IVec2,
@@ -122,45 +137,46 @@ impl Jumps<'_> {
                 origin,
                 at + ivec2(X, Y) * steps,
                 g + steps as u64 * STRAIGHT,
-                (X, Y),
+                const { heading(X, Y) },
                 frontier,
             );
         }
         open || steps > 1
     }
 
-    fn diagonal<const X: i32, const Y: i32>(
+    /// Repeats a leading move, and scans both trailing ways from each cell.
+    fn lead<const X: i32, const Y: i32>(
         &self,
         origin: Origin,
         mut at: IVec2,
         mut g: u64,
         frontier: &mut impl Frontier,
     ) {
-        let mut sides_open =
-            self.bits.is_open(at + ivec2(X, 0)) && self.bits.is_open(at + ivec2(0, Y));
-        let mut left = 2 + origin.reach / 8;
-        while sides_open && self.bits.is_open(at + ivec2(X, Y)) {
-            (at, g, left) = (at + ivec2(X, Y), g + DIAGONAL, left - 1);
+        let mut passes =
+            Y == 0 || self.bits.is_open(at + ivec2(X, 0)) && self.bits.is_open(at + ivec2(0, Y));
+        // Heading away from the goal, it is soon worth asking the queue whether to go on.
+        let nears = (self.goal.x - at.x) * X > 0 && (self.goal.y - at.y) * Y >= 0;
+        let mut left = 2 + origin.reach / if nears { 8 } else { 32 };
+        while passes && self.bits.is_open(at + ivec2(X, Y)) {
+            (at, g, left) =
+                (at + ivec2(X, Y), g + if Y == 0 { STRAIGHT } else { DIAGONAL }, left - 1);
             if at == self.goal || left == 0 {
-                return self.offer(origin, at, g, (X, Y), frontier);
+                return self.offer(origin, at, g, const { heading(X, Y) }, frontier);
             }
-            sides_open = self.straight::<X, 0>(origin, at, g, frontier)
-                & self.straight::<0, Y>(origin, at, g, frontier);
+            if Y == 0 {
+                self.trail::<0, 1>(origin, at, g, frontier);
+                self.trail::<0, -1>(origin, at, g, frontier);
+            } else {
+                passes = self.trail::<X, 0>(origin, at, g, frontier)
+                    & self.trail::<0, Y>(origin, at, g, frontier);
+            }
         }
     }
 
     #[inline]
-    fn offer(
-        &self,
-        origin: Origin,
-        at: IVec2,
-        g: u64,
-        heading: (i32, i32),
-        frontier: &mut impl Frontier,
-    ) {
+    fn offer(&self, origin: Origin, at: IVec2, g: u64, via: Via, frontier: &mut impl Frontier) {
         let node = (at.y * self.bits.size.x + at.x) as Node;
         if frontier.labels().improves(node, g) {
-            let via = COMPASS.iter().position(|&step| step == heading).unwrap_or(0) as Via;
             frontier.open(Arrival { node, cell: at + self.bounds.min(), g, via });
             // The queue may have refused a node that it has expanded already.
             if frontier.labels().g(node) == Some(g) {
@@ -170,15 +186,32 @@ impl Jumps<'_> {
     }
 }
 
+/// The place of a direction in [`COMPASS`].
+const fn heading(x: i32, y: i32) -> Via {
+    let mut via = 0;
+    while via < COMPASS.len() && (COMPASS[via].0 != x || COMPASS[via].1 != y) {
+        via += 1;
+    }
+    via as Via
+}
+
 /// The moves from the source of a search to a node that it has reached.
-pub(crate) fn legs(bounds: Bounds, parents: &[Node], source: Node, mut node: Node) -> Vec<Leg> {
+pub(crate) fn legs(
+    gait: Gait,
+    bounds: Bounds,
+    parents: &[Node],
+    source: Node,
+    mut node: Node,
+) -> Vec<Leg> {
     let mut legs = Vec::with_capacity(32);
     while node != source {
         let parent = parents[node as usize];
-        elbow::append(&mut legs, bounds.local(node), bounds.local(parent), Orders::STRAIGHT_FIRST);
+        gait.append(&mut legs, bounds.local(node), bounds.local(parent), Orders::TRAILING_FIRST);
         node = parent;
     }
     legs.reverse();
-    legs.iter_mut().for_each(|leg| leg.offset = -leg.offset);
+    for leg in &mut legs {
+        leg.offset = -leg.offset;
+    }
     legs
 }

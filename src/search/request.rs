@@ -89,8 +89,8 @@ pub enum Algorithm {
     Greedy,
     /// A* from both ends in turn, with the pruning of Pijls and Post's NBA*.
     Bidirectional,
-    /// A* that leaps along straight lines to where walls end. It needs a kept profile with
-    /// [`Moves::EIGHT`](crate::Moves::EIGHT) and one cost for all open cells, and is otherwise A*.
+    /// A* that leaps along straight lines to where walls end. It needs a kept profile on squares,
+    /// with four-way or the default eight-way moves and one cost for all open cells. Otherwise it is A*.
     JumpPoint,
 }
 

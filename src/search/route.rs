@@ -181,6 +181,18 @@ impl Iterator for RouteCells<'_> {
         Some(self.shape.to_cell(self.axial))
     }
 
+    /// A leg at a time, which is quicker than `next` for each cell.
+    #[inline]
+    fn fold<B, F: FnMut(B, Cell) -> B>(self, start: B, mut fold: F) -> B {
+        let (mut axial, shape) = (self.axial, self.shape);
+        std::iter::once(&self.leg).chain(self.legs).fold(start, |folded, leg| {
+            (0..leg.count).fold(folded, |folded, _| {
+                axial += leg.offset;
+                fold(folded, shape.to_cell(axial))
+            })
+        })
+    }
+
     fn size_hint(&self) -> (usize, Option<usize>) {
         (self.left, Some(self.left))
     }

@@ -1,9 +1,6 @@
 //! Answers that need no search.
 
-use super::{
-    elbow::{self, Orders},
-    route::Leg,
-};
+use super::{elbow::Orders, route::Leg};
 use crate::{
     Cell,
     grid::{Cells, Layer},
@@ -21,11 +18,11 @@ pub(super) fn find(
     work: &mut u64,
 ) -> Option<(Vec<Leg>, u64)> {
     let bits = layer.even_bits()?;
-    let [start, goal] = ends.map(|cell| cell - cells.bounds.min());
+    let (start, goal) = (ends[0] - cells.bounds.min(), ends[1] - cells.bounds.min());
     if let Some(order) = Orders::first_clear(bits, start, goal) {
         let mut legs = Vec::new();
-        elbow::append(&mut legs, start, goal, order);
-        return Some((legs, elbow::length(start, goal)));
+        bits.gait.append(&mut legs, start, goal, order);
+        return Some((legs, bits.gait.length(start, goal)));
     }
     let hubs = layer.index.hubs.as_ref()?;
     *work = work.saturating_sub(LOOKUP_EFFORT);

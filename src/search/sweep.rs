@@ -130,11 +130,9 @@ impl Sweep {
             let parents = Shared::from_mut(&mut parents[..]).as_slice_of_cells();
             let graph =
                 Jumps { bits, bounds: cells.bounds, goal: aim - cells.bounds.min(), parents };
-            if metric == Some(Metric::Octile) {
+            if metric == Some(layer.tightest.0) {
                 let estimate = move |node, cell| {
-                    Metric::Octile
-                        .length(shape, cell, aim)
-                        .max(bound.map_or(0, |bound| bound(node)))
+                    bits.gait.length(cell, aim).max(bound.map_or(0, |bound| bound(node)))
                 };
                 return BestFirst { labels, queue: heap, estimate, target, watcher }
                     .run(&graph, work);
@@ -179,8 +177,8 @@ impl Sweep {
     /// The moves between the source and a node that the sweep has reached, as a walker takes them.
     pub fn legs(&self, setting: Setting, mut node: Node) -> Vec<Leg> {
         let Setting { cells, layer, .. } = setting;
-        if self.jumps {
-            return jumps::legs(cells.bounds, &self.scratch.parents, self.source, node);
+        if let Some(bits) = layer.even_bits().filter(|_| self.jumps) {
+            return jumps::legs(bits.gait, cells.bounds, &self.scratch.parents, self.source, node);
         }
         let back = if self.backward.is_some() { 1 } else { -1 };
         let mut legs = Vec::new();

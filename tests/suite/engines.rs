@@ -32,9 +32,12 @@ fn actions() -> impl Strategy<Value = Vec<Action>> {
 
 /// Worlds where jumps and hub labels apply.
 fn even_worlds(side: i32) -> impl Strategy<Value = World> {
-    let even =
-        |world| World { mover: Mover::Eight(Corners::Avoid), prices: [100, 0, 100, 0, 0], ..world };
-    worlds(side).prop_map(even)
+    let movers = prop::sample::select(vec![Mover::Four, Mover::Eight(Corners::Avoid)]);
+    (worlds(side), movers).prop_map(|(world, mover)| World {
+        mover,
+        prices: [100, 0, 100, 0, 0],
+        ..world
+    })
 }
 
 fn engines(start: Pair, goal: Pair) -> [Request; 4] {
@@ -229,7 +232,7 @@ fn more_regions_than_labels_are_still_told_apart_rightly() {
 
 #[test]
 fn a_paused_search_survives_the_arrival_of_landmarks() {
-    let mut grid = rooms(128).with_profile(Moves::Four);
+    let mut grid = rooms(128).with_profile(Moves::Eight(Corners::Cut));
     let shortest = units(grid.route((1, 1), (120, 123)).unwrap().cost());
     let mut search = Search::new(Request::new((1, 1), (120, 123)));
     assert_eq!(search.advance(&grid, &mut 300), None);

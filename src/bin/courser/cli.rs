@@ -87,7 +87,7 @@ fn algorithm_names() -> impl TypedValueParser<Value = Algorithm> {
 }
 
 /// Landmarks are no heuristic until they are measured. No other index pays for itself so soon.
-fn prepare_landmarks(grid: &mut Grid, request: &Request) {
+pub fn prepare_landmarks(grid: &mut Grid, request: &Request) {
     if request.heuristic.name() == Heuristic::LANDMARKS.name() {
         grid.prepare_for(request);
     }

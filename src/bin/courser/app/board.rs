@@ -8,6 +8,7 @@ use super::{
     playback::Playback,
     setup::Setup,
     terrain,
+    tools::Toolbox,
     view::View,
 };
 
@@ -48,6 +49,9 @@ impl Board {
             piece.spawn(world);
         }
         world.resource_mut::<View>().fit();
+        // On a large map, a stroke one cell wide would not show.
+        let side = nav_mut(world).bounds().width() as i32;
+        world.resource_mut::<Toolbox>().reach = (side / 300).min(Toolbox::MAX_REACH);
         world.resource_mut::<Playback>().restart();
         // A copy leaves the search space behind, which the history has no use for.
         let bare = Grid::from_fn(grid.bounds(), |cell| grid.get(cell).unwrap_or_default());

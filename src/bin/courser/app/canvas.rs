@@ -1,5 +1,6 @@
 //! Everything that is drawn over the tiles.
 
+mod index;
 mod markings;
 mod numbers;
 mod pen;
@@ -9,7 +10,7 @@ mod travellers;
 use bevy::prelude::*;
 use bevy_egui::egui::Ui;
 
-pub use self::{numbers::brief, travellers::Look};
+pub use self::{index::diamond, numbers::brief, travellers::Look};
 use super::{
     screen::run,
     setup::{Mode, Setup},
@@ -17,6 +18,7 @@ use super::{
 
 pub fn show(ui: &mut Ui, world: &mut World) {
     run(ui, world, markings::draw);
+    run(ui, world, index::draw);
     if world.resource::<Setup>().mode == Mode::Agents {
         run(ui, world, numbers::draw_distances);
         run(ui, world, travellers::draw);

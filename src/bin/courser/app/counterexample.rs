@@ -14,6 +14,8 @@ use super::{
     view::View,
 };
 
+use crate::cli::prepare_landmarks;
+
 /// The cells that each of the two hunts may expand, which keeps the click instant.
 const WORK: u64 = 3_000_000;
 /// A map with more cells than this would show a small case too small.
@@ -33,7 +35,7 @@ pub fn show(racer: Racer, moves: Moves) -> impl FnOnce(&mut World) {
     move |world| {
         let setup = Setup { moves, ..world.resource::<Setup>().clone() };
         let profile = terrain::profile(setup.moves.clone());
-        let (nav, dice) =
+        let (mut nav, dice) =
             (Grid::clone(&nav_mut(world)).with_profile(profile), &mut Dice::default());
         let mode = if setup.mode == Mode::Compare { Mode::Compare } else { Mode::Watch };
         let staged = |(start, goal)| Setup {
@@ -45,7 +47,8 @@ pub fn show(racer: Racer, moves: Moves) -> impl FnOnce(&mut World) {
             ..setup.clone()
         };
         let legible = nav.bounds().area() <= LEGIBLE_CELLS;
-        if let Some(ends) = legible.then(|| hunt(&nav, &racer, 4000, &mut { WORK }, dice)).flatten()
+        if let Some(ends) =
+            legible.then(|| hunt(&mut nav, &racer, 4000, &mut { WORK }, dice)).flatten()
         {
             world.insert_resource(staged(ends));
             world.resource_mut::<View>().fit();
@@ -61,12 +64,13 @@ pub fn show(racer: Racer, moves: Moves) -> impl FnOnce(&mut World) {
 
 /// Tries random pairs, ever further apart, and returns the first where the search errs.
 fn hunt(
-    grid: &Grid,
+    grid: &mut Grid,
     racer: &Racer,
     tries: i32,
     work: &mut u64,
     dice: &mut Dice,
 ) -> Option<(Cell, Cell)> {
+    prepare_landmarks(grid, &racer.request(Cell::ZERO, Cell::ZERO));
     let side = grid.bounds().width().max(grid.bounds().height()) as i32;
     for nth in 0..tries {
         let (start, reach) = (dice.open_cell(grid)?, 4 + side * nth / tries);
@@ -91,7 +95,7 @@ fn invent(like: &Grid, racer: &Racer, dice: &mut Dice) -> Option<(Grid, (Cell, C
             _ => Terrain::GROUND,
         };
         let grid = Grid::from_fn(bounds, terrain).with_shape(like.shape());
-        let grid = grid.with_profile(like.profile().clone());
-        hunt(&grid, racer, 60, &mut work, dice).map(|ends| (grid, ends))
+        let mut grid = grid.with_profile(like.profile().clone());
+        hunt(&mut grid, racer, 60, &mut work, dice).map(|ends| (grid, ends))
     })
 }

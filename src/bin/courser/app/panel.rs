@@ -42,11 +42,11 @@ pub fn show(ui: &mut Ui, world: &mut World) {
                 }
                 ui.add_space(4.0);
                 run(ui, world, map::show);
-                run(ui, world, readings::show);
+                run(ui, world, readings::switches);
             });
         },
     );
-    let Setup { caption, mode, .. } = *world.resource::<Setup>();
+    let Setup { caption, mode, meters, .. } = *world.resource::<Setup>();
     if let Some([fact, invitation]) = caption {
         Panel::top("caption").resizable(false).frame(panel_frame()).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
@@ -63,6 +63,10 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         }
         run(ui, world, legend::show);
     });
+    if meters {
+        let panel = Panel::right("readings").exact_size(readings::WIDTH).resizable(false);
+        panel.frame(panel_frame()).show(ui, |ui| run(ui, world, readings::plots));
+    }
     if mode == Mode::Watch {
         let panel = Panel::right("queue").default_size(queue::WIDTH).resizable(false);
         panel.frame(panel_frame()).show(ui, |ui| run(ui, world, queue::show));

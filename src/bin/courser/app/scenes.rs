@@ -5,7 +5,7 @@ use bevy_courser::prelude::*;
 use super::{
     board::{Board, FIRST_CROWD},
     generate::{Kind, Recipe},
-    pieces::Piece,
+    pieces::{self, Piece},
     setup::{Mode, Racer, Setup},
     terrain::{MUD, ROAD, WATER},
 };
@@ -31,6 +31,10 @@ pub enum Scene {
     Contest,
     /// A search on hexes
     Hexes,
+    /// Jump point search and landmarks against plain A*
+    Engines,
+    /// 10,000 agents on 1024 × 1024 cells, with live plots
+    TenThousand,
 }
 
 impl Scene {
@@ -45,6 +49,8 @@ impl Scene {
             Self::Knights => "The knight attack",
             Self::Contest => "The contest heuristic",
             Self::Hexes => "Hexes",
+            Self::Engines => "Jumps and landmarks",
+            Self::TenThousand => "Ten thousand agents",
         }
     }
 
@@ -82,6 +88,14 @@ impl Scene {
                 "Squared distance ÷ 5 explores little, but it overestimates, and here takes two extra moves.",
                 "The exact knight distance is both quick and right. Drag the flag to try other squares.",
             ],
+            Self::Engines => [
+                "Jump point search queues only the cells where a route can turn. Landmarks know of walls.",
+                "All three routes are shortest. Tick the random queries to see what each saves on average.",
+            ],
+            Self::TenThousand => [
+                "Routes come from searches at first, and from an index once those have paid for building one.",
+                "Paint a wall: agents reroute at once, and the index follows later. Zoom in with the wheel.",
+            ],
             Self::Hexes => [
                 "A hex has six neighbours, all one step away, so the hex distance is exact in the open.",
                 "Try Manhattan, which is made for squares, and ask to see where it fails.",
@@ -117,6 +131,12 @@ impl Scene {
                 board.setup.mode = Mode::Compare;
                 board
             }
+            Self::Engines => {
+                let mut board = lab(Recipe::new(Kind::Rooms, 30, 38, 4).grid(), (2, 2), (27, 35));
+                (board.setup.mode, board.setup.racers) = (Mode::Compare, Racer::engines());
+                board
+            }
+            Self::TenThousand => ten_thousand(),
             Self::Hexes => {
                 let recipe = Recipe { hexes: true, ..Recipe::new(Kind::Landscape, 30, 22, 12) };
                 let mut board = Board::populated(recipe.grid(), &Setup::default(), FIRST_CROWD);
@@ -160,7 +180,7 @@ fn chess(grid: Grid, start: (i32, i32), goal: (i32, i32)) -> Board {
 
 fn ruins() -> Board {
     let mut board = Board::populated(Recipe::default().grid(), &Setup::default(), FIRST_CROWD);
-    let (start, goal) = (Cell::new(12, 20), Cell::new(32, 6));
+    let (start, goal) = (Cell::new(11, 14), Cell::new(29, 24));
     (board.setup.start, board.setup.goal) = (start, goal);
     board.pieces[0] = Piece { trip: Some((start, goal)), ..Piece::at(start, false) };
     board
@@ -198,4 +218,15 @@ fn knight_attack() -> Board {
     let setup =
         Setup { mode: Mode::Agents, rally: true, heat_map: true, speed: 1.2, ..board.setup };
     Board { setup, ..board }
+}
+
+fn ten_thousand() -> Board {
+    let setup =
+        Setup { walker_heuristic: Heuristic::AUTO, speed: 30.0, meters: true, ..Setup::default() };
+    let mut board =
+        Board::populated(Recipe::new(Kind::Caves, 1024, 1024, 2).grid(), &setup, pieces::MOST);
+    for piece in &mut board.pieces {
+        piece.knight = false;
+    }
+    board
 }

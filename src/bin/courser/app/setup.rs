@@ -28,6 +28,11 @@ pub struct Setup {
     pub watched: Racer,
     pub racers: Vec<Racer>,
     pub colouring: Colouring,
+
+    /// Whether to plot the work being done.
+    pub meters: bool,
+    /// Whether to draw what the grid has prepared.
+    pub index_shown: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +83,8 @@ impl Default for Setup {
             watched: Racer::a_star(Heuristic::OCTILE),
             racers: Racer::three_heuristics(),
             colouring: Colouring::State,
+            meters: false,
+            index_shown: false,
         }
     }
 }
@@ -118,6 +125,15 @@ impl Racer {
         vec![Self { algorithm: Algorithm::BreadthFirst, ..a_star.clone() }, a_star]
     }
 
+    pub fn engines() -> Vec<Self> {
+        let plain = Self::a_star(Heuristic::OCTILE);
+        vec![
+            plain.clone(),
+            Self { algorithm: Algorithm::JumpPoint, ..plain },
+            Self::a_star(Heuristic::LANDMARKS),
+        ]
+    }
+
     /// The programming contests' favourite, which counts 5 for each leap, against the exact one.
     pub fn contest() -> Vec<Self> {
         [Heuristic::EUCLIDEAN_SQUARED.weighted(0.2), Heuristic::KNIGHT].map(Self::a_star).into()
@@ -149,6 +165,9 @@ pub fn describe(algorithm: Algorithm) -> (&'static str, &'static str) {
         Algorithm::Dijkstra => ("Dijkstra", "Lowest G first: cheapest so far, in every direction"),
         Algorithm::Greedy => ("Greedy", "Lowest H first: whatever looks nearest to the goal"),
         Algorithm::Bidirectional => ("Bidirectional", "A* from both ends, until they meet"),
+        Algorithm::JumpPoint => {
+            ("Jump point", "A* that leaps to where walls end. It needs even ground, on squares")
+        }
         _ => ("A*", "Lowest F = G + H first. Raise the weight for weighted A*"),
     }
 }
@@ -164,6 +183,9 @@ pub fn explain(heuristic: &Heuristic) -> (&'static str, &'static str) {
         "euclidean-squared" => ("Squared", "The straight line squared: a wild overestimate"),
         "hex" => ("Hex", "Steps between hexes"),
         "knight" => ("Knight", "A knight's fewest leaps on an open board"),
+        "landmarks" => {
+            ("Landmarks", "Worked out from true distances to a few far cells, so it knows of walls")
+        }
         _ => ("Auto", "What a game gets: the quickest way to a shortest route"),
     }
 }

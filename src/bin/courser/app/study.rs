@@ -17,6 +17,8 @@ use super::{
     terrain,
 };
 
+use crate::cli::prepare_landmarks;
+
 /// Larger maps are traced on another thread, so that the window never waits.
 const INLINE_CELLS: usize = 128 * 128;
 
@@ -37,17 +39,27 @@ pub struct Study {
     /// The true cost to the goal, if the colouring needs it.
     pub field: Option<Arc<Field>>,
     pub overlay: Arc<Overlay>,
+    /// The landmarks that it steers by.
+    pub landmarks: Vec<Cell>,
 }
+
+/// The map as it was at a revision. It is kept between questions for the sake of its landmarks.
+struct Snapshot(Revision, Grid);
 
 #[derive(Resource, Default)]
 pub struct Studies {
     /// One for each pane, or none.
     pub shown: Vec<Study>,
     asked: Option<Question>,
-    worker: Option<JoinHandle<Vec<Study>>>,
+    worker: Option<JoinHandle<(Vec<Study>, Snapshot)>>,
+    copy: Option<Snapshot>,
 }
 
 impl Studies {
+    fn adopt(&mut self, (studies, copy): (Vec<Study>, Snapshot)) {
+        (self.shown, self.copy) = (studies, Some(copy));
+    }
+
     pub fn is_busy(&self) -> bool {
         self.worker.is_some()
     }
@@ -72,8 +84,8 @@ pub fn update(
     pieces: Query<&Piece>,
     mut studies: ResMut<Studies>,
 ) {
-    if let Some(worker) = studies.worker.take_if(|worker| worker.is_finished()) {
-        studies.shown = worker.join().unwrap_or_default();
+    if let Some(Ok(answer)) = studies.worker.take_if(|it| it.is_finished()).map(JoinHandle::join) {
+        studies.adopt(answer);
     }
     let selected = roster.selected.and_then(|entity| pieces.get(entity).ok());
     let question = ask(&setup, selected, nav.revision());
@@ -85,11 +97,15 @@ pub fn update(
     }
     if !studies.is_busy() && studies.asked.as_ref() != Some(&question) {
         studies.asked = Some(question.clone());
+        // The plugin may have built an index since, and an automatic search should show that.
+        let automatic = question.requests.iter().any(|it| it.heuristic == Heuristic::AUTO);
+        let kept = studies.copy.take().filter(|copy| copy.0 == nav.revision() && !automatic);
+        let mut copy = kept.unwrap_or_else(|| Snapshot(nav.revision(), Grid::clone(&nav)));
+        let answer = move || (question.answer(&mut copy.1), copy);
         if bounds.area() <= INLINE_CELLS || panes == 0 {
-            studies.shown = question.answer(&nav);
+            studies.adopt(answer());
         } else {
-            let grid = Grid::clone(&nav);
-            studies.worker = Some(thread::spawn(move || question.answer(&grid)));
+            studies.worker = Some(thread::spawn(answer));
         }
     }
     if studies.is_busy() {
@@ -117,7 +133,9 @@ fn ask(setup: &Setup, selected: Option<&Piece>, revision: Revision) -> Question 
 }
 
 impl Question {
-    fn answer(self, grid: &Grid) -> Vec<Study> {
+    fn answer(self, grid: &mut Grid) -> Vec<Study> {
+        self.requests.iter().for_each(|request| prepare_landmarks(grid, request));
+        let grid = &*grid;
         let Some(first) = self.requests.first() else { return Vec::new() };
         let profile = first.profile.clone().unwrap_or_default();
         let exact = Request::new(first.start, first.goal).with_profile(profile.clone());
@@ -127,10 +145,14 @@ impl Question {
             needs_field.then(|| grid.field(first.goal, &profile).ok().map(Arc::new)).flatten();
         let study = |request: Request| {
             let trace = grid.trace(&request);
+            let index = grid
+                .index(&profile)
+                .filter(|_| request.heuristic.name() == Heuristic::LANDMARKS.name());
             let overlay = Overlay::new(grid, &request, &trace, self.colouring, field.as_deref());
             Study {
                 time: time(grid, &request),
                 overlay: Arc::new(overlay),
+                landmarks: index.map(|index| index.landmarks().to_vec()).unwrap_or_default(),
                 shortest: shortest.clone(),
                 field: field.clone(),
                 request,

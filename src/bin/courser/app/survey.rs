@@ -11,6 +11,8 @@ use bevy_courser::{Revision, prelude::*};
 
 use super::{pieces::Dice, setup::Racer, study};
 
+use crate::cli::prepare_landmarks;
+
 pub const QUERIES: u32 = 1000;
 
 /// How one search has done, summed over the queries so far.
@@ -54,9 +56,12 @@ impl Survey {
             self.scores =
                 Arc::new(Mutex::new(Scores { each: vec![default(); racers.len()], tried: 0 }));
             self.subject = Some(subject);
-            let (grid, racers, scores) =
+            let (mut grid, racers, scores) =
                 (grid.clone(), racers.to_vec(), Arc::downgrade(&self.scores));
             thread::spawn(move || {
+                for racer in &racers {
+                    prepare_landmarks(&mut grid, &racer.request(Cell::ZERO, Cell::ZERO));
+                }
                 let mut dice = Dice::default();
                 for _ in 0..QUERIES {
                     let results = query(&grid, &racers, &mut dice).unwrap_or_default();

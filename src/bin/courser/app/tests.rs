@@ -237,6 +237,14 @@ fn one_click_starts_a_race_and_another_a_survey() {
 }
 
 #[test]
+fn jumps_and_landmarks_explore_less_for_as_short_a_route() {
+    let user = User::opens(Scene::Engines);
+    let [plain, jumps, landmarks] = &user.get::<Studies>().shown[..] else { panic!("three race") };
+    assert!(jumps.trace.steps().max(landmarks.trace.steps()) < plain.trace.steps() / 2);
+    assert_eq!([jumps.excess(), landmarks.excess()], [Some(0.0); 2]);
+}
+
+#[test]
 fn a_new_map_is_undone_like_any_edit() {
     let mut user = User::opens(Scene::Heuristics);
     let before = user.grid();

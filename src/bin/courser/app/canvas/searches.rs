@@ -27,7 +27,7 @@ pub fn draw(
         let pen = Pen::new(ui, lens, &nav);
         let study = studies.shown.get(number);
         if let Some(study) = study {
-            progress(&pen, study, playback.step());
+            progress(&pen, study, playback.step(), setup.leaps(false));
         }
         if lens.zoom >= SCORES_ZOOM && !setup.chequered {
             // The numbers take the middle of the cell.
@@ -52,13 +52,18 @@ pub fn draw(
     }
 }
 
-fn progress(pen: &Pen, study: &Study, step: u32) {
+fn progress(pen: &Pen, study: &Study, step: u32, leaps: bool) {
     let trace = &study.trace;
     if step < trace.steps() {
         let Some(current) = trace.expanded_at(step) else { return };
         let mut cells: Vec<_> = trace.lineage(current).map(|visit| visit.cell).collect();
         cells.reverse();
-        pen.bold_line(&pen.course_through(cells.into_iter()), colour(ROUTE));
+        let course = if leaps {
+            pen.course_through(cells.into_iter())
+        } else {
+            walk_through(pen, &cells, study)
+        };
+        pen.bold_line(&course, colour(ROUTE));
         pen.outline(current.cell, Stroke::new(pen.size(0.07, 2.0).min(4.0), Color32::WHITE));
     } else if let Ok(route) = trace.result() {
         if let Some(shortest) = study.shortest.as_ref().filter(|it| it.cost() < route.cost()) {
@@ -67,4 +72,17 @@ fn progress(pen: &Pen, study: &Study, step: u32) {
         pen.bold_line(&pen.course(route), colour(ROUTE));
         pen.hops(route, 1, colour(ROUTE));
     }
+}
+
+/// A jump between two cells of a lineage has one bend: diagonal steps come first, or with four-way
+/// moves those along the row.
+fn walk_through(pen: &Pen, cells: &[Cell], study: &Study) -> Vec<Vec2> {
+    let four_way = study.request.profile.as_ref().is_some_and(|it| *it.moves() == Moves::Four);
+    let bend = |from: Cell, to: Cell| match to - from {
+        _ if pen.shape.touches(from, to) && !four_way || pen.shape != Shape::Square => to,
+        _ if four_way => from.with_x(to.x),
+        way => from + way.signum() * way.abs().min_element(),
+    };
+    let rest = cells.array_windows().flat_map(|&[from, to]| [bend(from, to), to]);
+    cells.first().copied().into_iter().chain(rest).map(|cell| pen.shape.centre(cell)).collect()
 }

@@ -59,7 +59,7 @@ pub fn draw(
     let Some(lens) = view.lenses().next() else { return };
     let (pen, seconds) = (Pen::new(ui, lens, &nav), time.delta_secs());
     let crowded = travellers.iter().len() > MOST_ROUTES;
-    let size = pen.size(if setup.chequered { 0.9 } else { 1.25 }, if crowded { 4.0 } else { 14.0 });
+    let size = pen.size(if setup.chequered { 0.9 } else { 1.25 }, if crowded { 3.5 } else { 14.0 });
     let mut batch = |sprite| Mesh::with_texture(sprites.get(ui.ctx(), sprite, size));
     let [mut shadows, mut walkers, mut knights] =
         [Sprite::Disc, Sprite::Agent, Sprite::Knight].map(&mut batch);

@@ -52,6 +52,7 @@ pub fn compare(
     let presets = [
         (Racer::three_heuristics(), "Manhattan, Euclidean, Chebyshev", "A* with each of the three"),
         (Racer::blind_against_a_star(), "Breadth-first against A*", "What a heuristic saves"),
+        (Racer::engines(), "Jumps and landmarks against A*", "Two ways to explore less"),
         (Racer::contest(), "The contest heuristic for knights", contest),
     ];
     if choose(ui, 1, &mut setup.racers, presets) {

@@ -7,6 +7,7 @@ use bevy_egui::egui::{self, Color32, Image, Mesh, Rect, Sense, Stroke, StrokeKin
 use crate::{
     app::{
         art::{Sprite, Sprites},
+        canvas::diamond,
         playback::Playback,
         setup::{Colouring, Mode, Setup},
         study::Studies,
@@ -14,7 +15,7 @@ use crate::{
         theme::{colour, quiet},
         tilemap::ramp,
     },
-    palette::{EXPLORED, EXPLORED_BACKWARD, FRONTIER, GOAL, GROUND, ROUTE, Rgb, START},
+    palette::{EXPLORED, EXPLORED_BACKWARD, FRONTIER, GOAL, GROUND, ROUTE, Rgb, START, app::INDEX},
 };
 
 const SWATCH: f32 = 13.0;
@@ -72,6 +73,20 @@ pub fn show(
                 scale(ui, colouring, Some(range).filter(|_| studies.shown.len() == 1));
             }
             None => {}
+        }
+        let index = nav.index(nav.profile()).filter(|_| setup.index_shown);
+        if index.is_some_and(|index| index.corners().next().is_some()) {
+            entry(ui, "Corner", |ui, rect| {
+                _ = ui.painter().circle_filled(rect.center(), 3.0, colour(INDEX));
+            });
+            entry(ui, "Busy hub", |ui, rect| {
+                _ = ui.painter().circle_stroke(rect.center(), 5.5, (1.5, colour(INDEX)));
+            });
+        }
+        if index.is_some_and(|index| !index.landmarks().is_empty())
+            || studies.shown.iter().any(|study| !study.landmarks.is_empty())
+        {
+            entry(ui, "Landmark", |ui, rect| _ = ui.painter().add(diamond(rect.center(), 6.5)));
         }
         for terrain in nav.terrains().filter(|&terrain| terrain != Terrain::GROUND) {
             let cost =

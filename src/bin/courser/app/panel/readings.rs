@@ -1,22 +1,56 @@
-//! Live plots of the work being done.
+//! Live plots of the work being done, and the state of the index.
 
 use bevy::prelude::*;
+use bevy_courser::prelude::*;
 use bevy_egui::egui::{CollapsingHeader, Sense, Ui};
 use egui_plot::{Line, Plot, PlotPoints};
 
 use crate::{
     app::{
         meter::{Meter, Reading},
-        theme::{colour, count, duration},
+        setup::Setup,
+        theme::{colour, count, duration, quiet},
     },
     palette::{Rgb, app::RACERS},
 };
 
-pub fn show(InMut(ui): InMut<Ui>, meter: Res<Meter>) {
-    CollapsingHeader::new("Performance").show_unindented(ui, |ui| plots(ui, &meter));
+pub const WIDTH: f32 = 200.0;
+
+pub fn switches(InMut(ui): InMut<Ui>, mut setup: ResMut<Setup>, mut nav: Single<&mut NavGrid>) {
+    CollapsingHeader::new("Performance").show_unindented(ui, |ui| {
+        ui.checkbox(&mut setup.meters, "Live plots")
+            .on_hover_text("Routes a second, and the time that they take");
+        ui.horizontal(|ui| {
+            ui.checkbox(&mut setup.index_shown, "Show the index")
+                .on_hover_text("What the Auto heuristic answers from");
+            if ui
+                .button("Build it now")
+                .on_hover_text("As a game would while loading. A large map takes a moment")
+                .clicked()
+            {
+                nav.prepare();
+                setup.index_shown = true;
+            }
+        });
+        ui.label(quiet(index_state(&nav)));
+    });
 }
 
-pub fn plots(ui: &mut Ui, meter: &Meter) {
+fn index_state(grid: &Grid) -> String {
+    let Some(index) = grid.index(grid.profile()) else { return String::new() };
+    let (corners, megabytes) = (index.corners().count() as u64, index.bytes() as f64 / 1e6);
+    match index.landmarks().len() {
+        _ if index.is_building() => "Building an index, a slice each tick.".into(),
+        _ if index.is_complete() => {
+            format!("Hub labels on {} corners, in {megabytes:.1} MB.", count(corners))
+        }
+        _ if corners > 0 => "Hub labels answer wherever the edits since make no difference.".into(),
+        0 => "No index yet: too few searches to pay for one.".into(),
+        landmarks => format!("{landmarks} landmarks, in {megabytes:.1} MB."),
+    }
+}
+
+pub fn plots(InMut(ui): InMut<Ui>, meter: Res<Meter>, nav: Single<&NavGrid>) {
     let now = meter.readings.back().copied().unwrap_or_default();
     let charts: [(String, fn(&Reading) -> f64); 3] = [
         (format!("{} routes a second", count(now.routes_a_second as u64)), |it| it.routes_a_second),
@@ -27,12 +61,13 @@ pub fn plots(ui: &mut Ui, meter: &Meter) {
         ui.colored_label(colour(tint), title);
         chart(ui, number, meter.readings.iter().map(value).collect(), tint);
     }
+    ui.label(quiet(index_state(&nav)));
 }
 
 fn chart(ui: &mut Ui, number: u8, values: Vec<f64>, tint: Rgb) {
     let line = Line::new("", PlotPoints::from_ys_f64(&values)).color(colour(tint)).fill(0.0);
     Plot::new(("readings", number))
-        .height(36.0)
+        .height(64.0)
         .min_size([0.0; 2].into())
         .include_y(0.0)
         .show_axes(false)

@@ -40,6 +40,10 @@ pub fn summary(ui: &mut Ui, study: &Study) {
         (_, Some(excess)) if excess > 0.0 => {
             format!("{} longer than the shortest.", percent(excess))
         }
+        _ if study.trace.steps() == 0 => {
+            ui.label(quiet("Answered without a search."));
+            return;
+        }
         _ => return,
     };
     ui.colored_label(colour(GOAL), warning);
