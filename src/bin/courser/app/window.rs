@@ -34,7 +34,7 @@ pub fn plugin(app: &mut App) {
         // Tiles and pieces must show the same frame, and a brush should not lag the pointer.
         .disable::<PipelinedRenderingPlugin>();
     // The screen asks for a frame whenever something moves.
-    let on_demand = UpdateMode::reactive_low_power(Duration::from_secs(2));
+    let on_demand = UpdateMode::reactive_low_power(Duration::from_secs(50));
     app.add_plugins((engine, EguiPlugin::default()))
         .insert_resource(WinitSettings { focused_mode: on_demand, unfocused_mode: on_demand })
         .add_systems(
