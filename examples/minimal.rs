@@ -32,7 +32,7 @@ fn click(
     mut commands: Commands,
 ) {
     let ray = window.cursor_position().and_then(|at| camera.0.viewport_to_world(camera.1, at).ok());
-    let Some(cell) = ray.map(|ray| nav.cell_at(ray.origin)) else { return };
+    let Some(cell) = ray.and_then(|ray| nav.pick(ray.origin, *ray.direction)) else { return };
     if buttons.just_pressed(MouseButton::Left) {
         commands.entity(*pawn).insert(Goal::at(cell));
     } else if buttons.pressed(MouseButton::Right) {

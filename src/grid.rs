@@ -4,14 +4,19 @@ mod bits;
 mod bounds;
 mod cells;
 pub(crate) mod cost;
+mod covers;
 mod exits;
+mod footprint;
 mod journal;
 mod layer;
 mod layout;
+mod links;
 pub(crate) mod moves;
 mod prices;
 mod profile;
 mod regions;
+#[cfg(feature = "serde")]
+mod saving;
 mod shape;
 
 use std::{borrow::Cow, fmt};
@@ -21,7 +26,9 @@ pub(crate) use self::{
     bounds::{Node, cells_between},
     cells::Cells,
     exits::Exits,
+    footprint::Footprint,
     layer::Layer,
+    links::Links,
     moves::MoveSet,
     prices::Prices,
     regions::Regions,
@@ -30,13 +37,14 @@ pub use self::{
     bounds::{Bounds, SizeError},
     cost::Cost,
     journal::{Edit, Revision},
-    layout::{Layout, Plane, Rows},
+    layout::{Floors, Layout, Plane, Rows},
+    links::{Link, LinkError},
     moves::{Corners, Moves, Offsets},
     profile::{Profile, ProfileError, Terrain},
     shape::{Shape, Stagger},
 };
 use crate::search::Pool;
-use journal::Journal;
+use {covers::Covers, journal::Journal};
 
 /// A column and a row. Wherever one is asked for, a pair such as `(3, -2)` will do.
 pub type Cell = glam::IVec2;
@@ -53,12 +61,15 @@ pub type Cell = glam::IVec2;
 /// # Ok::<(), NoRoute>(())
 /// ```
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(into = "saving::SavedGrid", try_from = "saving::SavedGrid"))]
 pub struct Grid {
     pub(crate) cells: Cells,
     /// The grid's own profile comes first.
     pub(crate) layers: Vec<Layer>,
     pub(crate) pool: Pool,
     pub(crate) index_budget: usize,
+    covers: Covers,
     journal: Journal,
 }
 
@@ -87,6 +98,7 @@ impl Grid {
             layers,
             pool: Pool::default(),
             index_budget: Self::INDEX_BUDGET,
+            covers: Covers::default(),
             journal: Journal::default(),
         }
     }
@@ -155,7 +167,7 @@ impl Grid {
         self.cells.shape
     }
 
-    /// A cell's terrain, or `None` outside the grid.
+    /// A cell's terrain, with any [cover](Self::cover), or `None` outside the grid.
     pub fn get(&self, cell: impl Into<Cell>) -> Option<Terrain> {
         self.cells.get(cell.into())
     }
@@ -172,19 +184,30 @@ impl Grid {
 
     /// Whether the grid's own profile can stand on a cell.
     pub fn is_open(&self, cell: impl Into<Cell>) -> bool {
-        self.layers[0].is_open(&self.cells, cell.into())
+        self.layers[0].is_open(self.layers[0].cells(self), cell.into())
     }
 
-    /// Changes a cell, and returns what it was. Outside the grid it does nothing and returns `None`.
+    /// Whether a profile can stand on a cell, with room for its whole [size](Profile::with_size).
+    pub fn can_stand(&self, cell: impl Into<Cell>, profile: &Profile) -> bool {
+        let mut under = Footprint::new(profile, self.shape()).under(cell.into());
+        under.all(|cell| self.get(cell).is_some_and(|terrain| profile.price(terrain) > 0))
+    }
+
+    /// Changes a cell's ground, and returns what it was.
+    /// Outside the grid it does nothing and returns `None`.
     pub fn set(&mut self, cell: impl Into<Cell>, terrain: Terrain) -> Option<Terrain> {
-        self.edit(cell.into(), terrain)
+        let node = self.bounds().node(cell.into())?;
+        let plain = [self.cells.terrain[node as usize], terrain];
+        let [old, now] = self.covers.set_ground(node, terrain).unwrap_or(plain);
+        self.edit(node, now);
+        Some(old)
     }
 
     /// Changes every cell of the rectangle between two corners, both included.
     pub fn fill(&mut self, corner: impl Into<Cell>, opposite: impl Into<Cell>, terrain: Terrain) {
         let (a, b, bounds) = (corner.into(), opposite.into(), self.bounds());
         for cell in cells_between(a.min(b).max(bounds.min()), a.max(b).min(bounds.max())) {
-            self.edit(cell, terrain);
+            self.set(cell, terrain);
         }
     }
 
@@ -196,7 +219,7 @@ impl Grid {
     /// The edits made since a revision, oldest first.
     ///
     /// `None` means that anything may have changed: there were more than 4,096 edits, the grid has
-    /// another shape or profile, or the revision is another grid's.
+    /// another shape, profile or link, or the revision is another grid's.
     pub fn edits_since(&self, revision: Revision) -> Option<impl Iterator<Item = Edit>> {
         self.journal.since(revision)
     }
@@ -208,12 +231,16 @@ impl Grid {
         to: impl Into<Cell>,
         profile: &Profile,
     ) -> Option<Cost> {
-        self.layer(Some(profile)).step_cost(&self.cells, from.into(), to.into())
+        let layer = self.layer(Some(profile));
+        layer.step_cost(layer.cells(self), from.into(), to.into())
     }
 
     /// The closest cell, as the crow flies, that a profile can stand on.
     pub fn nearest_open(&self, cell: impl Into<Cell>, profile: &Profile) -> Option<Cell> {
-        self.layer(Some(profile)).nearest_open(&self.cells, cell.into())
+        let (layer, bounds) = (self.layer(Some(profile)), self.bounds());
+        let (cells, middle) = (layer.cells(self), cell.into().min(bounds.max()).max(bounds.min()));
+        cells.present().find(|&terrain| layer.prices.of(terrain) > 0)?;
+        cells.closest(middle, |cell| layer.is_open(cells, cell)).map(|(_, found)| found[0])
     }
 
     /// The layer of a profile, or of the grid's own.
@@ -234,9 +261,8 @@ impl Grid {
         })
     }
 
-    fn edit(&mut self, cell: Cell, new: Terrain) -> Option<Terrain> {
-        let node = self.cells.bounds.node(cell)?;
-        let old = self.cells.terrain[node as usize];
+    fn edit(&mut self, node: Node, new: Terrain) {
+        let (cell, old) = (self.cells.bounds.cell(node), self.cells.terrain[node as usize]);
         if old != new {
             let reprice = self.cells.set(node, new);
             for layer in &mut self.layers {
@@ -244,7 +270,6 @@ impl Grid {
             }
             self.journal.record(Edit { cell, old, new });
         }
-        Some(old)
     }
 }
 
@@ -254,11 +279,12 @@ impl Default for Grid {
     }
 }
 
-/// Grids are equal if their cells, shape and own profile are.
+/// Grids are equal if their cells, links, shape and own profile are.
 impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
         (self.bounds(), self.shape(), self.profile(), self.terrain())
             == (other.bounds(), other.shape(), other.profile(), other.terrain())
+            && self.links().eq(other.links())
     }
 }
 

@@ -19,7 +19,7 @@ use std::sync::{
     atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
 };
 
-pub(crate) use self::landmarks::Landmarks;
+pub(crate) use self::landmarks::{Landmarks, Sight};
 pub use self::report::IndexReport;
 use self::{aging::AgingHubs, hubs::Hubs, slices::Job};
 use crate::{
@@ -129,7 +129,9 @@ impl Grid {
 
     fn tend(&mut self, position: usize, eager: bool, work: &mut u64) {
         let used: usize = self.layers.iter().map(|layer| layer.index.bytes()).sum();
-        let (cells, layer) = (&self.cells, &mut self.layers[position]);
+        let layer = &mut self.layers[position];
+        let body = layer.body.take();
+        let cells = body.as_ref().unwrap_or(&self.cells);
         let budget = self.index_budget.saturating_sub(used - layer.index.bytes());
         layer.index.take_stock();
         while *work > 0 {
@@ -143,6 +145,7 @@ impl Grid {
                 None => layer.index.job = Some((kind, job)),
             }
         }
+        layer.body = body;
     }
 }
 
@@ -183,27 +186,27 @@ fn fresh_edition() -> u64 {
 }
 
 impl Layer {
-    /// Tells the indexes of an edit that the layer has followed, given the cell's price before and
-    /// after, with `u32::MAX` for blocked.
-    pub(crate) fn reindex(&mut self, cells: &Cells, cell: Cell, [old, new]: [u32; 2]) {
+    /// Tells the indexes of an edit that the layer has followed: whether the cell has opened or
+    /// closed, and whether any step has become cheaper.
+    pub(crate) fn reindex(&mut self, cells: &Cells, cell: Cell, flipped: bool, better: bool) {
         let index = &mut self.index;
         index.ledger.demand_since_landmarks += std::mem::take(index.demand.get_mut());
         (index.ledger.demand_since_edit, index.ledger.calls_since_edit) = (0, 0);
         index.ledger.edited_since_landmarks = true;
-        let flipped = old.max(new) == u32::MAX;
+
         if let Some(hubs) = index.hubs.as_mut().filter(|_| flipped) {
-            hubs.flip(cell - cells.bounds.min(), new < old);
+            hubs.flip(cell - cells.bounds.min(), better);
         }
         // Hub labels can catch up when they are done, and landmarks are none the worse for a wall.
         let spoilt = |(kind, _): &mut (Kind, _)| match kind {
             Kind::Regions => flipped,
             Kind::Hubs => false,
-            Kind::Landmarks => new < old,
+            Kind::Landmarks => better,
         };
         let mut lost = index.job.take_if(spoilt).is_some_and(|(kind, _)| kind == Kind::Landmarks);
         if let Some(mut landmarks) = index.landmarks.take() {
             let sound = landmarks.suit(self)
-                && (new >= old || Arc::make_mut(&mut landmarks).mend(cells, self, cell));
+                && (!better || Arc::make_mut(&mut landmarks).mend(cells, self, cell));
             self.index.landmarks = sound.then_some(landmarks);
             lost |= !sound;
         }
@@ -261,8 +264,7 @@ impl Layer {
             }
             _ => {
                 let (seed, cells) = (self.mainland(cells).unwrap_or(0), cells.clone());
-                let layer =
-                    Self { exits: self.exits.clone(), ..Self::passing(&self.profile, &cells) };
+                let layer = Self { exits: self.exits.clone(), ..Self::bare(&self.profile, &cells) };
                 Job::new(async move |meter| {
                     Built::Landmarks(Landmarks::build(cells, layer, seed, meter).await)
                 })

@@ -10,17 +10,23 @@ mod search;
 
 #[cfg(feature = "plugin")]
 pub use self::plugin::*;
-pub use self::{field::Field, grid::*, index::IndexReport, search::*};
+pub use self::{
+    field::{Field, Range},
+    grid::*,
+    index::IndexReport,
+    search::*,
+};
 
 /// What most programs need.
 pub mod prelude {
     #[cfg(feature = "plugin")]
     pub use crate::plugin::{
-        Agent, Arrived, CourserPlugin, CourserSettings, CourserSystems, Displaced, Goal, Journey,
-        NavGrid, OnGrid, Rerouted, RouteFailed, SelfMoved,
+        Agent, Arrived, Avoid, CourserPlugin, CourserSettings, CourserSystems, Displaced,
+        FlowField, Goal, Journey, NavGrid, Obstacle, OnGrid, OutOfSteps, Paused, Rerouted,
+        RouteFailed, SelfMoved, StepsLeft, TookLink, Waypoints,
     };
     pub use crate::{
-        Bounds, Cell, Corners, Cost, Grid, Heuristic, Layout, Moves, NoRoute, Profile, Request,
-        Route, Shape, Stagger, Terrain,
+        Approach, Bounds, Cell, Corners, Cost, Grid, Heuristic, Layout, Moves, NoRoute, Profile,
+        Request, Route, Shape, Stagger, Terrain,
     };
 }

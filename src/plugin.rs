@@ -2,41 +2,71 @@
 
 mod agent;
 mod core_types;
+mod diagnostics;
+mod flow;
+#[cfg(feature = "gizmos")]
+mod gizmos;
 mod goal;
 mod impact;
 mod journey;
 mod locate;
 mod movement;
 mod nav_grid;
+mod obstacle;
 mod planner;
 mod react;
+mod stride;
+mod waypoints;
 
 use bevy_app::prelude::*;
-use bevy_ecs::prelude::*;
+use bevy_ecs::{
+    prelude::*,
+    schedule::{InternedScheduleLabel, ScheduleLabel},
+};
 use bevy_reflect::prelude::*;
 
+#[cfg(feature = "gizmos")]
+pub use self::gizmos::{CourserGizmos, CourserGizmosPlugin};
 pub use self::{
-    agent::{Agent, SelfMoved},
+    agent::{Agent, Avoid, SelfMoved},
+    diagnostics::CourserDiagnosticsPlugin,
+    flow::FlowField,
     goal::{Arrived, Goal},
     journey::{Journey, Status},
-    movement::Moving,
+    movement::{Moving, OutOfSteps, Paused, StepsLeft, TookLink},
     nav_grid::{GridAgents, NavGrid, OnGrid},
+    obstacle::Obstacle,
     planner::{Rerouted, RouteFailed},
     react::Displaced,
+    waypoints::Waypoints,
 };
 use crate::{Heuristic, Profile, Route};
 
 /// Finds routes for agents, moves them, and reroutes them when the grid changes.
 ///
-/// It works in `FixedUpdate`, and needs no more than Bevy's `MinimalPlugins`.
-#[derive(Clone, Debug, Default)]
+/// By default a tick is one run of `FixedUpdate`. It needs no more than Bevy's `MinimalPlugins`.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CourserPlugin {
     /// The settings to begin with.
     pub settings: CourserSettings,
+    schedule: InternedScheduleLabel,
+}
+
+impl Default for CourserPlugin {
+    fn default() -> Self {
+        Self { settings: CourserSettings::default(), schedule: FixedUpdate.intern() }
+    }
 }
 
 impl CourserPlugin {
+    /// Ticks in another schedule, by whatever `Time` is there. Agents are interpolated between ticks
+    /// only in `FixedPreUpdate`, `FixedUpdate` and `FixedPostUpdate`.
+    #[must_use]
+    pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern(), ..self }
+    }
+
     /// Sets the heuristic of agents that have none of their own.
     #[must_use]
     pub fn with_heuristic(mut self, heuristic: Heuristic) -> Self {
@@ -74,7 +104,7 @@ impl Default for CourserSettings {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CourserSystems {
-    /// Takes in what the game has changed: agents, goals and the grid.
+    /// Takes in what the game has changed: agents, goals, obstacles and the grid.
     Notice,
     /// Computes routes.
     Plan,
@@ -90,24 +120,38 @@ impl Plugin for CourserPlugin {
         app.insert_resource(self.settings.clone())
             .register_type::<(Agent, SelfMoved, Goal, Journey, Moving, NavGrid, OnGrid, GridAgents)>()
             .register_type::<(Route, Profile, Heuristic, CourserSettings)>()
+            .register_type::<(Avoid, FlowField, Obstacle, Paused, StepsLeft, Waypoints)>()
             .init_resource::<agent::Unchecked>()
             .add_observer(goal::forget)
+            .add_observer(obstacle::lift)
             .add_observer(agent::fall_back_on_defaults)
-            .configure_sets(FixedUpdate, (Notice, Plan, Move).chain())
-            .configure_sets(
+            .configure_sets(self.schedule, (Notice, Plan, Move).chain());
+        let notice = (
+            nav_grid::place,
+            obstacle::lay,
+            waypoints::hand_out,
+            agent::adopt_rules,
+            locate::seat_agents,
+            react::follow_edits,
+            flow::repair,
+            goal::adopt,
+        );
+        app.add_systems(
+            self.schedule,
+            (
+                notice.chain().in_set(Notice),
+                planner::plan_routes.in_set(Plan),
+                movement::advance.in_set(Move),
+            ),
+        );
+        if [FixedPreUpdate.intern(), FixedUpdate.intern(), FixedPostUpdate.intern()]
+            .contains(&self.schedule)
+        {
+            app.configure_sets(
                 RunFixedMainLoop,
                 Interpolate.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
             )
-            .add_systems(
-                FixedUpdate,
-                (
-                    (locate::seat_agents, agent::adopt_rules, react::follow_edits, goal::adopt)
-                        .chain()
-                        .in_set(Notice),
-                    planner::plan_routes.in_set(Plan),
-                    movement::advance.in_set(Move),
-                ),
-            )
             .add_systems(RunFixedMainLoop, movement::interpolate.in_set(Interpolate));
+        }
     }
 }

@@ -1,17 +1,24 @@
 //! Finding routes.
 
+mod approach;
 pub(crate) mod best_first;
 mod bidirectional;
 pub(crate) mod elbow;
-pub(crate) mod heuristic;
+pub(crate) mod estimator;
+mod heuristic;
 mod jumps;
 pub(crate) mod labels;
 pub(crate) mod metric;
 mod pool;
+pub(crate) mod quest;
+mod questions;
 pub(crate) mod queue;
 mod request;
 pub(crate) mod route;
+mod run;
 mod shortcut;
+mod sight;
+mod smooth;
 pub(crate) mod steps;
 mod straighten;
 pub(crate) mod sweep;
@@ -20,23 +27,21 @@ mod trace;
 use std::fmt;
 
 pub(crate) use self::pool::Pool;
-use self::{
-    best_first::{Halt, Watcher},
-    bidirectional::Bidirectional,
-    heuristic::{Estimator, Quality},
-    route::Leg,
-    sweep::{Setting, Sweep},
-};
 pub use self::{
+    approach::Approach,
     heuristic::{Heuristic, UnknownName},
     request::{Algorithm, Request},
     route::{NoRoute, Route, Step, StepKind},
     trace::{Trace, Visit},
 };
-use crate::{
-    Cell, Grid, Revision,
-    grid::{Layer, Node, Regions},
+use self::{
+    best_first::{Halt, Watcher},
+    estimator::{Estimator, Quality},
+    quest::{Ends, Quest},
+    run::{Found, Run},
+    sweep::Setting,
 };
+use crate::{Cell, Grid, Revision, grid::Layer};
 
 impl Grid {
     /// A shortest route for the grid's own profile.
@@ -78,13 +83,8 @@ pub struct Search {
 #[derive(Default)]
 struct Progress {
     /// With the grid's revision and its index's edition, when it was paused.
-    run: Option<((Revision, u64), Run)>,
+    run: Option<((Revision, u64), Quest, Run)>,
     expanded: u64,
-}
-
-enum Run {
-    OneWay(Sweep),
-    TwoWay(Bidirectional),
 }
 
 impl Search {
@@ -105,7 +105,7 @@ impl Search {
 
     /// The revision of the grid that it is paused on, if it is paused.
     pub fn revision(&self) -> Option<Revision> {
-        self.progress.run.as_ref().map(|((revision, _), _)| *revision)
+        self.progress.run.as_ref().map(|((revision, _), ..)| *revision)
     }
 
     /// Searches until there is a result or `work` runs out, and takes from `work` what it used:
@@ -152,121 +152,67 @@ impl Progress {
         watcher: &mut impl Watcher,
         work: &mut u64,
     ) -> Result<Option<Route>, NoRoute> {
-        let (cells, layer) = (&grid.cells, &*grid.layer(request.profile.as_ref()));
-        let moment = (grid.revision(), layer.index.edition);
-        let paused = self.run.take().filter(|(then, _)| *then == moment).map(|(_, run)| run);
-        if paused.is_none() {
-            self.expanded = 0;
-        }
-        let ends = ends(grid, layer, request)?;
-        let automatic = request.is_automatic();
-        let at_once = (automatic && paused.is_none())
-            .then(|| shortcut::find(cells, layer, [request.start, request.goal], work));
-        let (mut legs, distance, shortest) = if let Some((legs, distance)) = at_once.flatten() {
-            (legs, distance, true)
-        } else {
-            let setting = Setting { cells, layer, estimator: grid.estimator(request, layer) };
-            let mut run =
-                paused.unwrap_or_else(|| Run::begin(grid, setting, request, ends, watcher));
-            let before = *work;
-            let halt = run.advance(setting, ends[1], watcher, work, &mut self.expanded);
-            if automatic {
-                layer.index.note_demand(before - *work);
+        let layer = &*grid.layer(request.profile.as_ref());
+        let (cells, moment) = (layer.cells(grid), (grid.revision(), layer.index.edition));
+        let (quest, paused) = match self.run.take() {
+            Some((then, quest, run)) if then == moment => (quest, Some(run)),
+            _ => {
+                self.expanded = 0;
+                (Quest::new(grid, layer, request)?, None)
             }
-            let (legs, distance) = match halt {
-                Halt::Paused => {
-                    self.run = Some((moment, run));
-                    return Ok(None);
-                }
-                Halt::Exhausted => None,
-                Halt::Stopped => run.found(setting, ends[1]),
-            }
-            .ok_or(NoRoute::Unreachable)?;
-            (legs, distance, finds_shortest(request.algorithm, layer, setting.estimator))
         };
-        if automatic && layer.moves.only_walks() {
-            straighten::straighten(cells, layer, request.start, &mut legs);
+        if request.is_automatic()
+            && paused.is_none()
+            && let Some(found) = shortcut::find(cells, layer, &quest, work)
+        {
+            return Ok(Some(present(grid, layer, request, &quest, found)));
         }
-        let (start, cost) = (request.start, layer.prices.cost(distance));
-        Ok(Some(Route { start, legs, shape: cells.shape, cost, expanded: self.expanded, shortest }))
+        let estimator = quest.estimator(grid, layer, request);
+        let setting = Setting { cells, layer, estimator, barred: &quest.barred };
+        let mut run = paused.unwrap_or_else(|| Run::begin(grid, setting, request, &quest, watcher));
+        let before = *work;
+        let (halt, expanded) = run.advance(setting, &quest, watcher, work);
+        self.expanded += expanded;
+        if request.is_automatic() {
+            layer.index.note_demand(before - *work);
+        }
+        if halt == Halt::Paused {
+            self.run = Some((moment, quest, run));
+            return Ok(None);
+        }
+        let found = run.found(setting, &quest, halt).ok_or(NoRoute::Unreachable)?;
+        let shortest = finds_shortest(request.algorithm, layer, estimator);
+        Ok(Some(Route {
+            expanded: self.expanded,
+            shortest,
+            ..present(grid, layer, request, &quest, found)
+        }))
     }
 }
 
-impl Run {
-    fn begin(
-        grid: &Grid,
-        setting: Setting,
-        request: &Request,
-        ends: [Node; 2],
-        watcher: &mut impl Watcher,
-    ) -> Self {
-        if request.steering().asks_for_landmarks() && setting.estimator.landmarks.is_none() {
-            setting.layer.index.ask_for_landmarks();
-        }
-        let algorithm = match request.algorithm {
-            Algorithm::Bidirectional => {
-                return Self::TwoWay(Bidirectional::begin(grid, setting, ends, watcher));
-            }
-            _ if request.is_automatic() && setting.layer.suits_jumps() => Algorithm::JumpPoint,
-            algorithm => algorithm,
-        };
-        Self::OneWay(Sweep::begin(
-            &grid.pool,
-            setting,
-            algorithm,
-            (ends[0], request.goal),
-            false,
-            watcher,
-        ))
+/// Gives what was found the form that the request asks for.
+#[inline]
+fn present(
+    grid: &Grid,
+    layer: &Layer,
+    request: &Request,
+    quest: &Quest,
+    mut found: Found,
+) -> Route {
+    let cells = layer.cells(grid);
+    if request.is_automatic() && layer.moves.only_walks() {
+        straighten::straighten(cells, layer, &quest.barred, request.start, &mut found.legs);
     }
-
-    fn advance(
-        &mut self,
-        setting: Setting,
-        mut goal: Node,
-        watcher: &mut impl Watcher,
-        work: &mut u64,
-        expanded: &mut u64,
-    ) -> Halt {
-        let effort = if let Self::OneWay(sweep) = self { sweep.effort() } else { 1 };
-        let allowed = work.div_ceil(effort);
-        let mut left = allowed;
-        let halt = match self {
-            Self::OneWay(sweep) => sweep.advance(setting, &mut goal, watcher, &mut left),
-            Self::TwoWay(both) => both.advance(setting, watcher, &mut left),
-        };
-        *expanded += allowed - left;
-        *work = work.saturating_sub((allowed - left) * effort);
-        halt
+    let aim = quest::goal_served(grid, layer, request, cells.bounds.cell(found.end));
+    let mut route =
+        Route::new(request.start, found.legs, cells.shape, layer.prices.cost(found.distance), aim);
+    if let Ends::Many(many) = &quest.ends {
+        route.reaches = !many.fall_short && many.nodes.contains(&found.end);
     }
-
-    fn found(&self, setting: Setting, goal: Node) -> Option<(Vec<Leg>, u64)> {
-        match self {
-            Self::OneWay(sweep) => {
-                sweep.scratch.labels.g(goal).map(|g| (sweep.legs(setting, goal), g))
-            }
-            Self::TwoWay(both) => both.found(setting),
-        }
+    if request.smoothed {
+        smooth::smooth(cells, layer, &quest.barred, &mut route);
     }
-}
-
-fn ends(grid: &Grid, layer: &Layer, request: &Request) -> Result<[Node; 2], NoRoute> {
-    if grid.terrain().is_empty() {
-        return Err(NoRoute::EmptyGrid);
-    }
-    let node = |cell, outside| grid.bounds().node(cell).ok_or(outside);
-    let start = node(request.start, NoRoute::StartOutside)?;
-    let goal = node(request.goal, NoRoute::GoalOutside)?;
-    let apart = |regions: &Regions| regions.of(start) != regions.of(goal);
-    let is_open = |node: Node| layer.prices.of(grid.terrain()[node as usize]) > 0;
-    match [is_open(start), is_open(goal)] {
-        [false, _] => Err(NoRoute::StartBlocked),
-        [_, false] => Err(NoRoute::GoalBlocked),
-        _ if request.algorithm == Algorithm::Auto && layer.regions.as_ref().is_some_and(apart) => {
-            Err(NoRoute::Unreachable)
-        }
-        _ => Ok([start, goal]),
-    }
+    route
 }
 
 fn finds_shortest(algorithm: Algorithm, layer: &Layer, estimator: Estimator) -> bool {

@@ -1,6 +1,7 @@
 //! Times `bevy_courser` beside the crates that it competes with, and prints Markdown tables.
 
 mod editing;
+mod features;
 mod maps;
 mod peers;
 mod plugin;
@@ -44,6 +45,10 @@ enum Topic {
     Plugin,
     /// Time and memory as the map grows
     Scaling,
+/// Flow fields and their repair
+Fields,
+/// Each feature on a small and a large map
+Features,
 }
 
 fn main() -> Result<()> {
@@ -58,7 +63,9 @@ fn main() -> Result<()> {
             Topic::Walls => editing::walls(&maps),
             Topic::Dynamic => editing::dynamic(&args.data.join("dynamic"))?,
             Topic::Plugin => plugin::crowd(&maps, args.threads),
-            Topic::Scaling => scaling::sizes(),
+            Topic::Fields => features::fields(&maps),
+Topic::Features => features::questions(),
+Topic::Scaling => scaling::sizes(),
         }
     }
     Ok(())

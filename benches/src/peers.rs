@@ -7,6 +7,8 @@ use grid_util::{grid::ValueGrid, point::Point};
 
 const STRAIGHT: u32 = 985;
 const DIAGONAL: u32 = 1393;
+        const EIGHT: [(i32, i32); 8] =
+            [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
 /// A grid for `pathfinding`, whose successors are listed without allocating.
 pub struct Plain {
@@ -35,8 +37,6 @@ impl Plain {
 
     /// The cost of a route that A* finds and lists, in steps.
     pub fn route(&self, start: Cell, goal: Cell) -> Option<f64> {
-        const EIGHT: [(i32, i32); 8] =
-            [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
         const LEAPS: [(i32, i32); 8] =
             [(2, 1), (1, 2), (-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2), (2, -1)];
         const HEXES: [[(i32, i32); 6]; 2] = [
@@ -73,20 +73,27 @@ impl Plain {
         }
     }
 
+    /// Every cell's parent and eight-way distance, by Dijkstra's algorithm.
+    pub fn field(&self, goal: Cell) -> std::collections::HashMap<(i32, i32), ((i32, i32), u32)> {
+        pathfinding::prelude::dijkstra_all(&goal.into(), |&at| self.successors::<true>(at, &EIGHT))
+    }
+
+    fn successors<const DIAGONALS: bool>(&self, (x, y): (i32, i32), offsets: &'static [(i32, i32)]) -> impl Iterator<Item = ((i32, i32), u32)> {
+        offsets.iter().filter_map(move |&(dx, dy)| {
+            let (to, diagonal) = ((x + dx, y + dy), DIAGONALS && dx != 0 && dy != 0);
+            let cuts = diagonal && (self.cost((to.0, y)) == 0 || self.cost((x, to.1)) == 0);
+            let cost = self.cost(to) * if diagonal { DIAGONAL } else { STRAIGHT };
+            (cost > 0 && !cuts).then_some((to, cost))
+        })
+    }
+
     fn search<const DIAGONALS: bool>(
         &self,
         (start, goal): (Cell, Cell),
         offsets: impl Fn(i32) -> &'static [(i32, i32)],
         estimate: impl Fn((i32, i32)) -> u32,
     ) -> Option<f64> {
-        let successors = |&(x, y): &(i32, i32)| {
-            offsets(y).iter().filter_map(move |&(dx, dy)| {
-                let (to, diagonal) = ((x + dx, y + dy), DIAGONALS && dx != 0 && dy != 0);
-                let cuts = diagonal && (self.cost((to.0, y)) == 0 || self.cost((x, to.1)) == 0);
-                let cost = self.cost(to) * if diagonal { DIAGONAL } else { STRAIGHT };
-                (cost > 0 && !cuts).then_some((to, cost))
-            })
-        };
+        let successors = |&at: &(i32, i32)| self.successors::<DIAGONALS>(at, offsets(at.1));
         let found = pathfinding::prelude::astar(
             &start.into(),
             successors,

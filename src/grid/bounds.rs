@@ -58,8 +58,16 @@ impl Bounds {
         if min.min_element() < -Self::MAX_COORDINATE || min.max_element() > Self::MAX_COORDINATE {
             return Err(SizeError::TooFar);
         }
-        let reciprocal = (1_u64 << 40).div_ceil(wide.max(1));
-        Ok(Self { min, size: UVec2::new(width, height), reciprocal })
+        Ok(Self::unchecked(min, width, height))
+    }
+
+    /// For a part of a rectangle that is within the limits.
+    pub(crate) fn unchecked(min: Cell, width: u32, height: u32) -> Self {
+        Self {
+            min,
+            size: UVec2::new(width, height),
+            reciprocal: (1_u64 << 40).div_ceil(width.max(1).into()),
+        }
     }
 
     /// The cell with the lowest column and row.

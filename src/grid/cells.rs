@@ -1,13 +1,16 @@
 //! The terrain of every cell.
 
-use super::Node;
-use crate::{Bounds, Cell, Shape, Terrain};
+use std::sync::Arc;
+
+use super::{Links, Node};
+use crate::{Bounds, Cell, Shape, Terrain, search::metric::squared_distance};
 
 #[derive(Clone)]
 pub(crate) struct Cells {
     pub bounds: Bounds,
     pub shape: Shape,
     pub terrain: Vec<Terrain>,
+    pub links: Arc<Links>,
     /// How many cells have each terrain.
     census: Box<[u32; 256]>,
 }
@@ -19,7 +22,7 @@ impl Cells {
         for run in terrain.chunk_by(PartialEq::eq) {
             census[usize::from(run[0].0)] += run.len() as u32;
         }
-        Self { bounds, shape: Shape::Square, terrain, census }
+        Self { bounds, shape: Shape::Square, terrain, links: Arc::default(), census }
     }
 
     #[inline]
@@ -33,6 +36,30 @@ impl Cells {
         self.census[usize::from(old.0)] -= 1;
         self.census[usize::from(new.0)] += 1;
         self.census[usize::from(old.0)] == 0 || self.census[usize::from(new.0)] == 1
+    }
+
+    /// The cells that pass a test and are closest to a cell as the crow flies, row by row, with
+    /// their squared distance. It looks in ever wider rings.
+    pub fn closest(&self, middle: Cell, passes: impl Fn(Cell) -> bool) -> Option<(u64, Vec<Cell>)> {
+        let (mut least, mut found) = (u64::MAX, Vec::new());
+        let rings = (middle - self.bounds.min()).max(self.bounds.max() - middle).max_element();
+        for ring in 0..=rings {
+            // No cell of this ring, square or hex, is nearer than 0.7 of its number.
+            if least < (ring * ring / 2) as u64 {
+                break;
+            }
+            let sides = |along| [(along, -ring), (-ring, along), (ring, along), (along, ring)];
+            for cell in (-ring..=ring).flat_map(sides).map(|offset| middle + Cell::from(offset)) {
+                let distance = squared_distance(self.shape, middle, cell);
+                if distance <= least && passes(cell) {
+                    found.retain(|_| distance == least);
+                    found.push(cell);
+                    least = distance;
+                }
+            }
+        }
+        found.sort_unstable_by_key(|cell| (cell.y, cell.x));
+        (!found.is_empty()).then_some((least, found))
     }
 
     /// The terrains that at least one cell has.

@@ -14,6 +14,14 @@ pub struct Revision {
     edits: u64,
 }
 
+impl Revision {
+    /// Whether both are of one grid, with only edits between them.
+    #[cfg(feature = "plugin")]
+    pub(crate) fn is_kin_of(self, other: Self) -> bool {
+        self.grid == other.grid
+    }
+}
+
 /// One cell's change of terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

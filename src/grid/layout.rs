@@ -8,6 +8,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 /// at the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Layout {
     /// The distance between the centres of cells that share a side, along each axis.
     pub cell_size: Vec2,
@@ -17,10 +18,27 @@ pub struct Layout {
     pub plane: Plane,
     /// Which way row numbers rise on screen.
     pub rows: Rows,
+    /// Whether cells are diamonds, each [`cell_size`](Self::cell_size) wide and high. Columns then
+    /// run up to the right, and rows up to the left.
+    pub isometric: bool,
+    /// How the grid is stacked, if it has storeys.
+    pub floors: Option<Floors>,
+}
+
+/// Bands of rows that lie one above another. Join them with [links](crate::Grid::link), and keep
+/// them apart with a row of wall.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Floors {
+    /// The rows of squares in each. Floor 0 begins at row 0.
+    pub rows: u32,
+    /// How far each is above the last, at right angles to the plane.
+    pub height: f32,
 }
 
 /// The plane of the world that a grid lies in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Plane {
     /// The screen of a 2D game.
     #[default]
@@ -31,6 +49,7 @@ pub enum Plane {
 
 /// Which way row numbers rise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Rows {
     /// Toward +Y in the XY plane, and toward −Z, away from Bevy's default camera, in the XZ plane.
     #[default]
@@ -53,7 +72,20 @@ impl Layout {
             origin: Vec2::ZERO,
             plane: Plane::Xy,
             rows: Rows::Up,
+            isometric: false,
+            floors: None,
         }
+    }
+
+    /// Diamonds of a width and a height, with the lowest tip of cell (0, 0) at the origin.
+    pub const fn isometric(width: f32, height: f32) -> Self {
+        Self { cell_size: vec2(width, height), isometric: true, ..Self::new(1.0) }
+    }
+
+    /// Sets [`floors`](Self::floors).
+    #[must_use]
+    pub const fn with_floors(self, rows: u32, height: f32) -> Self {
+        Self { floors: Some(Floors { rows, height }), ..self }
     }
 
     /// Sets [`origin`](Self::origin).
@@ -74,26 +106,61 @@ impl Layout {
         Self { rows, ..self }
     }
 
-    /// The world position of a point given in cells, at the same height off the plane as `level`.
-    pub fn to_world(&self, point: Vec2, level: Vec3) -> Vec3 {
+    /// The world position of a point given in cells, as high above its floor as `level` is.
+    #[inline]
+    pub fn to_world(&self, mut point: Vec2, level: Vec3) -> Vec3 {
+        let mut height = self.split(level).1;
+        if let Some(floors) = self.floors {
+            let floor = (point.y / floors.rows as f32).floor();
+            point.y -= floor * floors.rows as f32;
+            height += (floor - floors.at(height)) * floors.height;
+        }
+        if self.isometric {
+            point = vec2(point.x - point.y, point.x + point.y) / 2.0;
+        }
         let flat = self.origin + point * self.scale();
         match self.plane {
-            Plane::Xy => flat.extend(level.z),
-            Plane::Xz => Vec3::new(flat.x, level.y, flat.y),
+            Plane::Xy => flat.extend(height),
+            Plane::Xz => Vec3::new(flat.x, height, flat.y),
         }
     }
 
     /// A world position as a point in cells.
+    #[inline]
     pub fn to_point(&self, position: Vec3) -> Vec2 {
-        let flat = match self.plane {
-            Plane::Xy => position.xy(),
-            Plane::Xz => position.xz(),
-        };
-        (flat - self.origin) / self.scale()
+        let (flat, height) = self.split(position);
+        let mut point = (flat - self.origin) / self.scale();
+        if self.isometric {
+            point = vec2(point.y + point.x, point.y - point.x);
+        }
+        if let Some(floors) = self.floors {
+            // What is off the end of one floor is not on the next.
+            let on_floor = (0.0..floors.rows as f32).contains(&point.y);
+            point.y =
+                if on_floor { point.y + floors.at(height) * floors.rows as f32 } else { f32::MAX };
+        }
+        point
     }
 
+    /// A position within the plane, and its height off it.
+    #[inline]
+    fn split(&self, position: Vec3) -> (Vec2, f32) {
+        match self.plane {
+            Plane::Xy => (position.xy(), position.z),
+            Plane::Xz => (position.xz(), position.y),
+        }
+    }
+
+    #[inline]
     fn scale(&self) -> Vec2 {
         let rises = (self.rows == Rows::Up) == (self.plane == Plane::Xy);
         self.cell_size * vec2(1.0, if rises { 1.0 } else { -1.0 })
+    }
+}
+
+impl Floors {
+    /// The floor that a height belongs to. Something a little sunk into one is still on it.
+    fn at(self, height: f32) -> f32 {
+        (height / self.height + 0.1).floor()
     }
 }

@@ -13,6 +13,7 @@ use crate::{Bounds, Cell, ProfileError, Shape};
 /// the twelve leaps of a knight in hexagonal chess.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Moves {
     /// Along rows and columns.
     Four,
@@ -26,6 +27,7 @@ pub enum Moves {
 
 /// When a diagonal step may pass the two cells beside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Corners {
     /// Both must be open.
     #[default]
@@ -48,7 +50,31 @@ impl Corners {
 
 /// The checked offsets of [`Moves::custom`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "Vec<IVec2>"))]
 pub struct Offsets(Arc<[IVec2]>);
+
+impl Offsets {
+    pub(super) fn new(offsets: impl IntoIterator<Item = IVec2>) -> Result<Self, ProfileError> {
+        let longest = Bounds::MAX_SIDE;
+        let mut distinct = Vec::new();
+        for offset in offsets {
+            if !(1..longest).contains(&offset.x.unsigned_abs().max(offset.y.unsigned_abs())) {
+                return Err(ProfileError::Offset(offset));
+            }
+            if !distinct.contains(&offset) {
+                distinct.push(offset);
+            }
+            if distinct.len() > Moves::MAX_OFFSETS {
+                return Err(ProfileError::OffsetCount);
+            }
+        }
+        if distinct.is_empty() {
+            return Err(ProfileError::OffsetCount);
+        }
+        Ok(Self(distinct.into()))
+    }
+}
 
 impl Default for Moves {
     fn default() -> Self {
@@ -85,23 +111,7 @@ impl Moves {
     pub fn custom(
         offsets: impl IntoIterator<Item = impl Into<IVec2>>,
     ) -> Result<Self, ProfileError> {
-        let longest = Bounds::MAX_SIDE;
-        let mut distinct = Vec::new();
-        for offset in offsets.into_iter().map(Into::into) {
-            if !(1..longest).contains(&offset.x.unsigned_abs().max(offset.y.unsigned_abs())) {
-                return Err(ProfileError::Offset(offset));
-            }
-            if !distinct.contains(&offset) {
-                distinct.push(offset);
-            }
-            if distinct.len() > Self::MAX_OFFSETS {
-                return Err(ProfileError::OffsetCount);
-            }
-        }
-        if distinct.is_empty() {
-            return Err(ProfileError::OffsetCount);
-        }
-        Ok(Self::Custom(Offsets(distinct.into())))
+        Offsets::new(offsets.into_iter().map(Into::into)).map(Self::Custom)
     }
 
     fn offsets(&self, shape: Shape) -> Vec<IVec2> {

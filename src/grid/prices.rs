@@ -1,6 +1,9 @@
 //! A profile's terrain costs, reduced to what one grid needs.
 
-use super::{Cells, cost::PLAIN};
+use super::{
+    Cells,
+    cost::{PLAIN, STRAIGHT},
+};
 use crate::{Cost, Profile, Terrain};
 
 /// The price of each terrain on the grid, divided by their greatest common divisor. Small numbers
@@ -13,12 +16,18 @@ pub(crate) struct Prices {
     pub unit: u64,
     pub cheapest: u64,
     pub dearest: u64,
+    /// Whether the grid has links, whose prices the divisor also divides.
+    pub linked: bool,
 }
 
 impl Prices {
     pub fn new(profile: &Profile, cells: &Cells) -> Self {
         let open = || cells.present().map(|id| (id, profile.price(id))).filter(|pair| pair.1 > 0);
-        let unit = open().map(|(_, price)| price).reduce(gcd).unwrap_or(PLAIN);
+        let unit = open()
+            .map(|(_, price)| price)
+            .chain(cells.links.all().map(|link| link.2))
+            .reduce(gcd)
+            .unwrap_or(PLAIN);
         let mut table = Box::new([0; 256]);
         let (mut cheapest, mut dearest) = (u32::MAX, 1);
         for (terrain, price) in open() {
@@ -26,7 +35,13 @@ impl Prices {
             (cheapest, dearest) = (cheapest.min(price / unit), dearest.max(price / unit));
         }
         let cheapest = cheapest.min(dearest);
-        Self { table, unit: unit.into(), cheapest: cheapest.into(), dearest: dearest.into() }
+        Self {
+            table,
+            unit: unit.into(),
+            cheapest: cheapest.into(),
+            dearest: dearest.into(),
+            linked: !cells.links.is_empty(),
+        }
     }
 
     #[inline]
@@ -34,9 +49,14 @@ impl Prices {
         self.table[usize::from(terrain.0)].into()
     }
 
-    /// Whether all open cells cost the same.
+    /// Whether all open cells cost the same, and there are no links.
     pub fn is_uniform(&self) -> bool {
-        self.dearest == 1
+        self.dearest == 1 && !self.linked
+    }
+
+    /// The length of a link with a price in hundredths.
+    pub fn of_link(&self, price: u32) -> u64 {
+        STRAIGHT * u64::from(price) / self.unit
     }
 
     /// A sum of lengths times these prices, as users see it.

@@ -11,6 +11,7 @@ use crate::{Bounds, Moves};
 ///
 /// Two ids have a meaning by default. Number your own from 2: `const MUD: Terrain = Terrain(2);`
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Terrain(pub u8);
 
 impl Terrain {
@@ -20,7 +21,7 @@ impl Terrain {
     pub const WALL: Self = Self(1);
 }
 
-/// A cost or a list of moves that no profile can have.
+/// A cost, a size or a list of moves that no profile can have.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ProfileError {
@@ -33,9 +34,12 @@ pub enum ProfileError {
     /// There are no offsets, or too many.
     #[error("custom moves need from 1 to {} offsets", Moves::MAX_OFFSETS)]
     OffsetCount,
+    /// The size is 0, or past [`Profile::MAX_SIZE`].
+    #[error("a unit must be from 1 to {max} cells wide, not {0}", max = Profile::MAX_SIZE)]
+    Size(u32),
 }
 
-/// One kind of agent: its moves, and what each terrain costs it. Cheap to clone.
+/// One kind of agent: its moves, its size, and what each terrain costs it. Cheap to clone.
 ///
 /// ```
 /// # use bevy_courser::prelude::*;
@@ -47,11 +51,18 @@ pub enum ProfileError {
 /// # Ok::<(), bevy_courser::ProfileError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    serde(into = "super::saving::SavedProfile", try_from = "super::saving::SavedProfile")
+)]
 pub struct Profile(Arc<Rules>);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 struct Rules {
     moves: Moves,
+    /// How many cells wider than one the unit is.
+    bulk: u32,
     /// In hundredths of plain ground, or 0 for blocked. Lists only what differs from the default,
     /// so that equal profiles compare equal.
     prices: BTreeMap<Terrain, u32>,
@@ -60,6 +71,9 @@ struct Rules {
 impl Profile {
     /// The costs that a terrain may have, as multiples of plain ground.
     pub const COSTS: RangeInclusive<f32> = 0.01..=1000.0;
+
+    /// The widest unit, in cells.
+    pub const MAX_SIZE: u32 = 8;
 
     /// A profile that is blocked by walls, and pays 1 for every other terrain.
     pub fn new(moves: Moves) -> Self {
@@ -84,6 +98,27 @@ impl Profile {
         Ok(self.with_price(terrain, (cost * PLAIN as f32).round() as u32))
     }
 
+    /// Makes the unit a square of so many cells a side, or on hexes a hexagon of the next odd width.
+    /// It needs all of them open, and pays for the dearest. Its cell is the middle one, or of the
+    /// middle four the one with the lowest coordinates.
+    ///
+    /// [Keep](crate::Grid::keep_profile) such a profile, or each question reads the whole grid.
+    ///
+    /// # Errors
+    /// If the size is 0, or past [`Profile::MAX_SIZE`].
+    pub fn with_size(mut self, size: u32) -> Result<Self, ProfileError> {
+        if !(1..=Self::MAX_SIZE).contains(&size) {
+            return Err(ProfileError::Size(size));
+        }
+        Arc::make_mut(&mut self.0).bulk = size - 1;
+        Ok(self)
+    }
+
+    /// The width of the unit, in cells.
+    pub fn size(&self) -> u32 {
+        self.0.bulk + 1
+    }
+
     /// Makes a terrain impassable.
     #[must_use]
     pub fn with_blocked(self, terrain: Terrain) -> Self {
@@ -102,6 +137,12 @@ impl Profile {
 
     pub(crate) fn price(&self, terrain: Terrain) -> u32 {
         self.0.prices.get(&terrain).copied().unwrap_or(default_price(terrain))
+    }
+
+    /// The terrains whose cost is not the default.
+    #[cfg(feature = "serde")]
+    pub(super) fn priced(&self) -> impl Iterator<Item = Terrain> {
+        self.0.prices.keys().copied()
     }
 
     /// A price by which blocked is the dearest of all.

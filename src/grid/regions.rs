@@ -33,6 +33,8 @@ pub(crate) struct Regions {
     savings: usize,
     /// Whether a region may have been cut in two unnoticed.
     pub coarse: bool,
+    /// Whether every move can be undone, and none is joined here that a corner forbids.
+    exact: bool,
 }
 
 impl Regions {
@@ -53,6 +55,7 @@ impl Regions {
             merged: (BLOCKED..=OVERFLOW).map(|label| (label, 0)).collect(),
             savings: MOST_SAVED,
             coarse: false,
+            exact: !matches!(kind, Moves::Custom(_)),
         }
     }
 
@@ -107,6 +110,12 @@ impl Regions {
     #[inline]
     pub fn of(&self, node: Node) -> Label {
         self.root(self.labels[node as usize])
+    }
+
+    /// Whether moves join two nodes, if that is certain.
+    pub fn are_joined(&self, [a, b]: [Node; 2]) -> Option<bool> {
+        let same = self.of(a) == self.of(b) && self.of(a) != BLOCKED;
+        (!same || self.exact && !self.coarse && self.of(a) != self.root(OVERFLOW)).then_some(same)
     }
 
     #[inline]

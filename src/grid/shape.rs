@@ -10,6 +10,7 @@ const HEX_PITCH: f32 = 0.866_025_4;
 /// The shape of a grid's cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Shape {
     /// Squares.
     #[default]
@@ -20,6 +21,7 @@ pub enum Shape {
 
 /// Which lines of a hex grid are shifted by half a cell, toward higher coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Stagger {
     /// Pointy-top hexes, with odd rows shifted.
     #[default]
@@ -115,6 +117,24 @@ impl Shape {
                 stagger.as_rows(from_first + stagger.first_centre())
             }
         }
+    }
+
+    /// The corners of a cell in the plane of [`centre`](Self::centre), in order.
+    pub fn corners(self, cell: Cell) -> impl Iterator<Item = Vec2> {
+        const TIP: f32 = 0.5 / HEX_PITCH;
+        const SQUARE: &[Vec2] =
+            &[vec2(-0.5, -0.5), vec2(0.5, -0.5), vec2(0.5, 0.5), vec2(-0.5, 0.5)];
+        const HEX: &[Vec2] = &[
+            vec2(0.0, -TIP),
+            vec2(0.5, -TIP / 2.0),
+            vec2(0.5, TIP / 2.0),
+            vec2(0.0, TIP),
+            vec2(-0.5, TIP / 2.0),
+            vec2(-0.5, -TIP / 2.0),
+        ];
+        let (corners, stagger) =
+            if let Self::Hex(stagger) = self { (HEX, stagger) } else { (SQUARE, Stagger::OddRows) };
+        corners.iter().map(move |&corner| self.centre(cell) + stagger.as_rows(corner))
     }
 
     /// The cell that holds a point of the plane of [`centre`](Self::centre).

@@ -69,7 +69,7 @@ impl AgingHubs {
         // An opened cell also frees the diagonal beside it, which is under a step from passing it.
         let by_way = |&cell: &IVec2| now.gait.length(start, cell) + now.gait.length(cell, goal);
         let mut at = start;
-        let is_clear = |&Leg { offset, count }: &Leg| {
+        let is_clear = |&Leg { offset, count, .. }: &Leg| {
             at += offset * count;
             now.is_clear(at - offset * count, offset, count)
         };

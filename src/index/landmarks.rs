@@ -6,12 +6,10 @@
 
 use std::collections::VecDeque;
 
-use glam::IVec2;
-
 use super::slices::Meter;
 use crate::{
     Algorithm, Bounds, Cell, Heuristic,
-    grid::{Cells, Layer, MoveSet, Node, cells_between},
+    grid::{Cells, Layer, MoveSet, Node},
     search::{
         Pool,
         best_first::{Halt, Target, Verdict},
@@ -29,6 +27,13 @@ const SLICE: usize = 4096;
 #[derive(Clone, Copy, PartialEq)]
 #[repr(align(16))]
 struct Row([i32; COUNT]);
+
+/// The least distance from each landmark to some goals, and the greatest from them to it.
+#[derive(Clone, Copy)]
+pub(crate) struct Sight {
+    from: [i32; COUNT],
+    to: [i32; COUNT],
+}
 
 #[derive(Clone)]
 pub(crate) struct Landmarks {
@@ -67,7 +72,8 @@ impl Landmarks {
             meter.spend(SLICE / 2).await;
         }
         let (zero, pool, mut source) = (Heuristic::ZERO, Pool::default(), seed);
-        let setting = Setting { cells: &cells, layer: &layer, estimator: zero.fit(&layer) };
+        let setting =
+            Setting { cells: &cells, layer: &layer, estimator: zero.fit(&layer), barred: &[] };
         let sweeps = (0..COUNT).flat_map(|lane| (0..ways).rev().map(move |way| (Some(lane), way)));
         for (lane, way) in std::iter::once((None, 0)).chain(sweeps) {
             let (ends, backward) = ((source, bounds.cell(source)), way == 1);
@@ -96,23 +102,31 @@ impl Landmarks {
         ((node as usize) << self.directed) + (way & self.directed)
     }
 
-    /// A function that gives no more than the distance from a node to `goal`.
+    /// What the landmarks know of the nearest of some nodes.
+    pub fn sight(&self, goals: &[Node]) -> Sight {
+        goals.iter().fold(Sight { from: [FAR; COUNT], to: [0; COUNT] }, |mut sight, &goal| {
+            for lane in 0..COUNT {
+                sight.from[lane] = sight.from[lane].min(self.rows[self.slot(goal, 0)].0[lane]);
+                sight.to[lane] = sight.to[lane].max(self.rows[self.slot(goal, 1)].0[lane]);
+            }
+            sight
+        })
+    }
+
+    /// No more than the distance from a node to what is in sight.
     #[inline]
-    pub fn toward(&self, goal: Node) -> impl Fn(Node) -> u64 + Copy {
-        let rows = move |node| [&self.rows[self.slot(node, 0)].0, &self.rows[self.slot(node, 1)].0];
-        let [&goal_from, &goal_to] = rows(goal);
-        move |node| {
-            let [from, to] = rows(node);
-            let bound = |lane: usize| (goal_from[lane] - from[lane]).max(to[lane] - goal_to[lane]);
-            (0..COUNT).map(bound).fold(0, i32::max) as u64
-        }
+    pub fn bound(&self, node: Node, sight: &Sight) -> u64 {
+        let (from, to) = (&self.rows[self.slot(node, 0)].0, &self.rows[self.slot(node, 1)].0);
+        let bound = |lane: usize| (sight.from[lane] - from[lane]).max(to[lane] - sight.to[lane]);
+        (0..COUNT).map(bound).fold(0, i32::max) as u64
+    }
+
+    pub fn toward(&self, from: Cell, sight: &Sight) -> u64 {
+        self.bounds.node(from).map_or(0, |node| self.bound(node, sight))
     }
 
     pub fn between(&self, from: Cell, to: Cell) -> u64 {
-        self.bounds
-            .node(from)
-            .zip(self.bounds.node(to))
-            .map_or(0, |(from, to)| self.toward(to)(from))
+        self.bounds.node(to).map_or(0, |to| self.toward(from, &self.sight(&[to])))
     }
 
     /// Follows an edit that made a cell cheaper or opened it. `false` means they are now useless.
@@ -129,28 +143,28 @@ impl Landmarks {
         edited: Cell,
         way: usize,
     ) -> bool {
-        let sources = moves.list.iter().map(|step| cells.shape.shift(edited, -step.axial));
-        let nearby = cells_between(edited - IVec2::ONE, edited + IVec2::ONE).chain(sources);
+        let nearby = layer.affected_by(cells, edited);
         let mut queue: VecDeque<_> = nearby.filter(|&cell| layer.is_open(cells, cell)).collect();
         for _ in 0..MOST_MENDED {
             let Some(from) = queue.pop_front() else { return true };
             let Some(node) = self.bounds.node(from) else { continue };
             let known = self.rows[self.slot(node, way)].0;
-            for step in &moves.list {
-                let Some(to) = moves.take(step, from, |cell| layer.is_open(cells, cell)) else {
-                    continue;
-                };
-                let Some(slot) = self.bounds.node(to).map(|node| self.slot(node, way)) else {
-                    continue;
-                };
-                let cost =
-                    (step.length * layer.price(cells, if way == 0 { to } else { from })) as i32;
-                let row = &mut self.rows[slot];
-                let lowered = Row(std::array::from_fn(|lane| row.0[lane].min(known[lane] + cost)));
-                if std::mem::replace(row, lowered) != lowered {
-                    queue.push_back(to);
-                }
-            }
+            layer.each_step(
+                cells,
+                moves,
+                from,
+                way == 1,
+                |_| true,
+                |(next, to), cost, _| {
+                    let (slot, cost) = (self.slot(next, way), cost as i32);
+                    let row = &mut self.rows[slot];
+                    let lowered =
+                        Row(std::array::from_fn(|lane| row.0[lane].min(known[lane] + cost)));
+                    if std::mem::replace(row, lowered) != lowered {
+                        queue.push_back(to);
+                    }
+                },
+            );
         }
         false
     }

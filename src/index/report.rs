@@ -18,7 +18,7 @@ impl Grid {
         Some(IndexReport {
             index: &layer.index,
             regions: layer.regions.as_ref(),
-            first_cell: self.bounds().min(),
+            first_cell: layer.cells(self).bounds.min(),
         })
     }
 }

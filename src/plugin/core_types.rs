@@ -6,7 +6,7 @@ use bevy_ecs::{
 };
 use bevy_reflect::{impl_reflect_opaque, prelude::*};
 
-use crate::{Grid, Heuristic, Layout, NoRoute, Profile, Route};
+use crate::{Grid, Heuristic, Layout, NoRoute, Profile, Route, Terrain};
 
 macro_rules! component {
     ($name:ident, $mutability:ident) => {
@@ -18,8 +18,6 @@ macro_rules! component {
                 ComponentCloneBehavior::clone::<Self>()
             }
         }
-
-        impl_reflect_opaque!((in bevy_courser) $name(Clone, Debug, PartialEq, Component));
     };
 }
 
@@ -27,6 +25,20 @@ component!(Profile, Mutable);
 component!(Heuristic, Mutable);
 component!(Route, Immutable);
 
-impl_reflect_opaque!((in bevy_courser) Grid(Clone, Debug, PartialEq, Default));
-impl_reflect_opaque!((in bevy_courser) Layout(Clone, Debug, PartialEq, Default));
+/// Reflects a type as a whole, and lets Bevy's scenes save it if `serde` can.
+macro_rules! saved {
+    ($name:ident($($traits:ident),*)) => {
+        #[cfg(feature = "serde")]
+        impl_reflect_opaque!((in bevy_courser) $name(Clone, Debug, PartialEq, Serialize, Deserialize, $($traits),*));
+        #[cfg(not(feature = "serde"))]
+        impl_reflect_opaque!((in bevy_courser) $name(Clone, Debug, PartialEq, $($traits),*));
+    };
+}
+
+saved!(Grid(Default));
+saved!(Layout(Default));
+saved!(Terrain(Default));
+saved!(Profile(Default, Component));
+saved!(Heuristic(Default, Component));
+impl_reflect_opaque!((in bevy_courser) Route(Clone, Debug, PartialEq, Component));
 impl_reflect_opaque!((in bevy_courser) NoRoute(Clone, Debug, PartialEq));

@@ -1,15 +1,19 @@
 //! Which routes a tick's edits can affect, told without searching.
 
+use std::borrow::Cow;
+
 use super::Journey;
 use crate::{
-    Cell, Edit, Grid, Profile, Route,
-    grid::{Layer, cost::STRAIGHT},
-    search::{heuristic::Estimator, route::Leg},
+    Approach, Cell, Edit, Grid, Profile, Route,
+    grid::{Footprint, Layer, cost::STRAIGHT},
+    search::estimator::Estimator,
 };
 
 /// The edits of one tick, as one profile sees them.
-pub(super) struct Impact {
-    pub profile: Profile,
+pub(super) struct Impact<'a> {
+    grid: &'a Grid,
+    pub layer: Cow<'a, Layer>,
+    estimator: Estimator<'static>,
     /// Cells that closed, or got dearer.
     worse: Vec<Cluster>,
     /// Cells that opened, or got cheaper.
@@ -26,21 +30,24 @@ struct Cluster {
     radius: u64,
 }
 
-impl Impact {
-    pub fn new(grid: &Grid, profile: &Profile, edits: impl Iterator<Item = Edit>) -> Self {
+impl<'a> Impact<'a> {
+    pub fn new(grid: &'a Grid, profile: &Profile, edits: impl Iterator<Item = Edit>) -> Self {
         let price = |terrain| profile.price_or_most(terrain);
         let (mut worse, mut better) = (Vec::new(), Vec::new());
         for edit in edits.filter(|edit| price(edit.old) != price(edit.new)) {
             let clusters = if price(edit.new) > price(edit.old) { &mut worse } else { &mut better };
-            Cluster::gather(clusters, edit.cell);
+            Footprint::new(profile, grid.shape())
+                .over(edit.cell)
+                .for_each(|at| Cluster::gather(clusters, at));
         }
-        let estimator = Estimator::tightest(&grid.layer(Some(profile)));
+        let layer = grid.layer(Some(profile));
+        let estimator = Estimator::tightest(&grid.cells, &layer);
         for cluster in worse.iter_mut().chain(&mut better) {
             cluster.cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
             let distances = cluster.cells.iter().map(|&at| estimator.between(cluster.centre(), at));
             cluster.radius = distances.max().unwrap_or(0);
         }
-        Self { profile: profile.clone(), worse, better }
+        Self { grid, layer, estimator, worse, better }
     }
 
     pub fn improves_anything(&self) -> bool {
@@ -48,34 +55,40 @@ impl Impact {
     }
 
     /// Whether a step that the agent has yet to take has become illegal or dearer.
-    pub fn spoils(&self, grid: &Grid, layer: &Layer, journey: &Journey, route: &Route) -> bool {
-        let shape = grid.shape();
+    pub fn spoils(&self, journey: &Journey, route: &Route) -> bool {
+        let (shape, cells) = (self.grid.shape(), self.layer.cells(self.grid));
         let mut start = journey.cell;
         !self.worse.is_empty()
-            && journey.legs_ahead(route).any(|Leg { offset, count }| {
-                let (from, to) = (start, shape.shift(start, offset * count));
+            && journey.legs_ahead(route).any(|leg| {
+                let (from, to) = (start, shape.shift(start, leg.span()));
                 start = to;
                 self.worse.iter().filter(|cluster| cluster.overlaps(from, to)).any(|cluster| {
-                    (0..count).any(|taken| {
-                        let [a, b] = [taken, taken + 1].map(|n| shape.shift(from, offset * n));
-                        cluster.overlaps(a, b)
-                            && (cluster.holds(b) || layer.step_cost(&grid.cells, a, b).is_none())
+                    (0..leg.count).any(|taken| {
+                        let step = leg.step(shape, shape.shift(from, leg.offset * taken));
+                        cluster.overlaps(step.from, step.to)
+                            && (cluster.holds(step.to) || self.layer.cost_of(cells, step).is_none())
                     })
                 })
             })
     }
 
-    /// Whether a route by way of a better cell might cost less than what is left of the agent's.
-    pub fn may_shorten(&self, layer: &Layer, journey: &Journey, goal: Cell) -> bool {
-        let estimator = Estimator::tightest(layer);
+    /// Whether a route by way of a better cell might beat what is left of the agent's.
+    pub fn may_shorten(&self, journey: &Journey) -> bool {
+        let (layer, Some(wish)) = (&self.layer, &journey.wish) else { return false };
         // An opened cell also frees the diagonal beside it, which is under a step from passing it.
         let corner = (layer.moves.longest() > STRAIGHT).then_some(STRAIGHT * layer.prices.cheapest);
+        // Only where the route must end on one of a few cells is the way on from a cluster bounded.
+        let ends =
+            Some(wish.goals()).filter(|goals| wish.approach == Approach::ON && goals.len() <= 16);
         self.better.iter().any(|cluster| {
-            let to_cluster =
-                |end| estimator.between(end, cluster.centre()).saturating_sub(cluster.radius);
-            let by_way =
-                (to_cluster(journey.cell) + to_cluster(goal)).saturating_sub(corner.unwrap_or(0));
-            layer.prices.cost(by_way) < journey.remaining
+            let to_cluster = |&end: &Cell| {
+                self.estimator.between(end, cluster.centre()).saturating_sub(cluster.radius)
+            };
+            let inside =
+                ends.into_iter().flatten().filter(|&&goal| self.grid.bounds().contains(goal));
+            let by_way = to_cluster(&journey.cell) + inside.map(to_cluster).min().unwrap_or(0);
+            journey.short_at.is_some()
+                || layer.prices.cost(by_way.saturating_sub(corner.unwrap_or(0))) < journey.remaining
         })
     }
 }

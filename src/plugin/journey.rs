@@ -3,14 +3,15 @@
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::{
-    NavGrid, RouteFailed,
-    movement::{Stride, Trail},
+    FlowField, Goal, NavGrid, RouteFailed,
+    stride::{Stride, Trail},
 };
 use crate::{
-    Cell, Cost, Grid, Heuristic, NoRoute, Profile, Request, Route, Step, search::route::Leg,
+    Approach, Cell, Cost, Grid, NoRoute, Profile, Request, Route, Step, grid::Footprint,
+    search::route::Leg,
 };
 
 /// Where an [`Agent`](super::Agent) is and what it is doing. The plugin keeps it up to date.
@@ -29,9 +30,16 @@ pub struct Journey {
     /// The point in cells that its `Transform` was last known to show.
     pub(super) shown: Vec2,
 
-    pub(super) goal: Option<Cell>,
-    pub(super) profile: Option<Profile>,
-    pub(super) heuristic: Heuristic,
+    /// Whether it is a child of its grid.
+    pub(super) local: bool,
+
+    pub(super) goal: Option<Goal>,
+    /// The cells that its goal stands for, and how near to get.
+    pub(super) wish: Option<Request>,
+    /// The entity on each of those cells, if the goal is made of entities.
+    pub(super) targets: Vec<Entity>,
+    /// Its profile, its heuristic and the like.
+    pub(super) rules: Request,
     pub(super) status: Status,
     /// What the game was last told about this goal.
     pub(super) outcome: Option<Result<(), NoRoute>>,
@@ -39,6 +47,8 @@ pub struct Journey {
     pub(super) sound: bool,
     pub(super) cursor: Cursor,
     pub(super) remaining: Cost,
+    /// Where its route ends, if that only comes as close as it can.
+    pub(super) short_at: Option<Cell>,
 }
 
 /// What an agent is doing about its goal.
@@ -63,11 +73,13 @@ pub enum Status {
 pub(super) struct Cursor {
     leg: usize,
     taken: i32,
+    /// On a smoothed route, the last waypoint that it has passed.
+    sight: usize,
 }
 
 impl Cursor {
     /// Past the end of any route.
-    pub const LOST: Self = Self { leg: usize::MAX, taken: 0 };
+    pub const LOST: Self = Self { leg: usize::MAX, taken: 0, sight: usize::MAX };
 }
 
 impl Journey {
@@ -100,21 +112,62 @@ impl Journey {
 
     /// The cell after [`cell`](Self::cell) on its route.
     pub fn next_cell(&self, route: &Route) -> Option<Cell> {
-        route.legs.get(self.cursor.leg).map(|leg| route.shape.shift(self.cell, leg.offset))
+        self.next_step(route).map(|step| step.to)
+    }
+
+    /// The step from [`cell`](Self::cell) on its route.
+    pub fn next_step(&self, route: &Route) -> Option<Step> {
+        route.legs.get(self.cursor.leg).map(|leg| leg.step(route.shape, self.cell))
     }
 
     /// The rest of its route, which starts at [`cell`](Self::cell).
     pub fn ahead(&self, route: &Route) -> Route {
-        let legs = self.legs_ahead(route).collect();
-        Route { start: self.cell, legs, cost: self.remaining, ..*route }
+        let (legs, mut sights) = (
+            self.legs_ahead(route).collect(),
+            route.sights.get(self.cursor.sight..).unwrap_or_default().to_vec(),
+        );
+        if let Some(first) = sights.first_mut() {
+            *first = self.cell;
+        }
+        Route { start: self.cell, legs, sights, cost: self.remaining, ..*route }
     }
 
     /// The search that it would ask for now, if it has a goal.
     pub fn request(&self) -> Option<Request> {
-        let mut request =
-            Request::new(self.cell, self.goal?).with_heuristic(self.heuristic.clone());
-        request.profile.clone_from(&self.profile);
-        Some(request)
+        Some(self.rules.toward(self.cell, self.wish.as_ref()?))
+    }
+
+    /// Its route from a flow field, if it follows one that knows all that it asks.
+    pub(super) fn read_field(
+        &self,
+        grid: &Grid,
+        flows: &Query<&FlowField>,
+    ) -> Option<Result<Route, NoRoute>> {
+        let field = flows.get(self.goal.as_ref()?.field()?).ok()?.field()?;
+        let plain = self.wish.as_ref()?.approach == Approach::ON
+            && self.rules.avoided.is_none()
+            && !self.rules.smoothed;
+        (plain && field.profile() == self.profile_on(grid)).then(|| field.route(grid, self.cell))
+    }
+
+    pub(super) fn has_finished(&self, route: &Route) -> bool {
+        self.status == Status::Following && self.sound && self.cursor.leg == route.legs.len()
+    }
+
+    /// Where in its cell it should pass: the centre, or the nearest it can get to a smoothed line.
+    pub(super) fn point_on(&self, route: &Route) -> Vec2 {
+        let centre = route.shape.centre(self.cell);
+        let line = route.sights.get(self.cursor.sight..).and_then(|it| it.first_chunk());
+        let Some(&[from, to]) = line.filter(|[from, _]| *from != self.cell) else { return centre };
+        let (from, to) = (route.shape.centre(from), route.shape.centre(to));
+        let aside = from + (centre - from).project_onto(to - from) - centre;
+        // It stays within the cell, so that every stride is as clear of walls as its step.
+        let room = if route.shape == crate::Shape::Square {
+            aside.abs().max_element()
+        } else {
+            aside.length()
+        };
+        centre + aside * (0.49 / room).min(1.0)
     }
 
     pub(super) fn legs_ahead(&self, route: &Route) -> impl Iterator<Item = Leg> {
@@ -124,25 +177,26 @@ impl Journey {
     }
 
     pub(super) fn profile_on<'a>(&'a self, grid: &'a Grid) -> &'a Profile {
-        self.profile.as_ref().unwrap_or(grid.profile())
+        self.rules.profile.as_ref().unwrap_or(grid.profile())
     }
 
     pub(super) fn can_stand(&self, grid: &Grid, cell: Cell) -> bool {
-        grid.get(cell).is_some_and(|terrain| self.profile_on(grid).price(terrain) > 0)
+        grid.can_stand(cell, self.profile_on(grid))
     }
 
-    /// Moves [`cell`](Self::cell) one step along the route, and returns what that costs. It stays
+    /// Moves [`cell`](Self::cell) one step along the route, and returns it with its cost. It stays
     /// put at the end, or if the step is no longer legal.
-    pub(super) fn take_step(&mut self, route: &Route, grid: &Grid) -> Option<Cost> {
-        let next = self.next_cell(route)?;
-        let cost = grid.layer(self.profile.as_ref()).step_cost(&grid.cells, self.cell, next)?;
-        self.cell = next;
+    pub(super) fn take_step(&mut self, route: &Route, grid: &Grid) -> Option<(Step, Cost)> {
+        let (step, layer) = (self.next_step(route)?, grid.layer(self.rules.profile.as_ref()));
+        let cost = layer.cost_of(layer.cells(grid), step)?;
+        self.cell = step.to;
+        self.cursor.sight += usize::from(route.sights.get(self.cursor.sight + 1) == Some(&step.to));
         self.remaining = self.remaining.saturating_sub(cost);
         self.cursor.taken += 1;
         if self.cursor.taken >= route.legs[self.cursor.leg].count {
-            self.cursor = Cursor { leg: self.cursor.leg + 1, taken: 0 };
+            self.cursor = Cursor { leg: self.cursor.leg + 1, taken: 0, ..self.cursor };
         }
-        Some(cost)
+        Some((step, cost))
     }
 
     /// Puts it at rest on a cell, off any route.
@@ -153,14 +207,26 @@ impl Journey {
     }
 
     pub(super) fn show(&mut self, nav: &NavGrid, point: Vec2, transform: &mut Mut<Transform>) {
-        let translation = nav.layout.to_world(point, transform.translation);
+        let translation =
+            nav.position_of(point + self.middle(nav), Some(transform.translation), self.local);
         transform.reborrow().map_unchanged(|whole| &mut whole.translation).set_if_neq(translation);
-        self.shown = nav.layout.to_point(translation);
+        self.shown = self.point_at(nav, translation);
+    }
+
+    /// The point in cells that a position shows it at.
+    #[inline]
+    pub(super) fn point_at(&self, nav: &NavGrid, position: Vec3) -> Vec2 {
+        nav.point_of(position, self.local) - self.middle(nav)
+    }
+
+    #[inline]
+    fn middle(&self, grid: &Grid) -> Vec2 {
+        Footprint::new(self.profile_on(grid), grid.shape()).middle()
     }
 
     /// Whether the game has set the `Transform` since the plugin last looked.
     pub(super) fn was_moved(&self, nav: &NavGrid, transform: &Transform) -> bool {
-        nav.layout.to_point(transform.translation) != self.shown
+        self.point_at(nav, transform.translation) != self.shown
     }
 
     /// Drops its route, and tells the game unless it knows already.

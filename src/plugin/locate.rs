@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 
 use super::{Agent, Journey, NavGrid, OnGrid, SelfMoved, goal, planner::Planner, react::Seen};
-use crate::{Cell, NoRoute, Route};
+use crate::{Cell, NoRoute, Route, StepKind};
 
 /// How many steps of its route a self-moved agent may skip in one tick and still be on it.
 const LOOK_AHEAD: usize = 32;
@@ -16,13 +16,20 @@ type Placement = (
     Option<&'static OnGrid>,
     Option<&'static Route>,
     Has<SelfMoved>,
+    Option<&'static ChildOf>,
 );
 
 pub(super) fn seat_agents(
     mut grids: Query<(Entity, &NavGrid, &Seen, &mut Planner)>,
     mut agents: ParamSet<(
         Query<Placement, With<Agent>>,
-        Query<Placement, (With<Agent>, Or<(Changed<Transform>, Changed<OnGrid>, Added<Agent>)>)>,
+        Query<
+            Placement,
+            (
+                With<Agent>,
+                Or<(Changed<Transform>, Changed<OnGrid>, Changed<ChildOf>, Added<Agent>)>,
+            ),
+        >,
     )>,
     mut grid_count: Local<usize>,
     mut commands: Commands,
@@ -30,30 +37,32 @@ pub(super) fn seat_agents(
     let count = grids.iter().len();
     let only = grids.single().ok().map(|(entity, ..)| entity);
     let grids_changed = std::mem::replace(&mut *grid_count, count) != count
-        || grids.iter().any(|(_, nav, seen, _)| !seen.is_placed_like(nav));
+        || grids.iter().any(|(_, nav, seen, _)| !seen.is_placed_like(nav, false));
 
     let seat = |item: bevy_ecs::query::QueryItem<Placement>| {
-        let (agent, mut journey, transform, on_grid, route, self_moved) = item;
+        let (agent, mut journey, transform, on_grid, route, self_moved, parent) = item;
         let current = journey.grid.filter(|&grid| grids.contains(grid));
         let wanted = on_grid.map(|on_grid| on_grid.0).or(current).or(only);
         let Some((grid, nav, seen, mut planner)) = wanted.and_then(|grid| grids.get_mut(grid).ok())
         else {
-            if journey.grid.take().is_some() && journey.goal.is_some() {
+            if journey.grid.take().is_some() && journey.wish.is_some() {
                 journey.fail(agent, NoRoute::NoGrid, &mut commands);
             }
             return;
         };
-        let same_place = current == Some(grid) && seen.is_placed_like(nav);
+        let local = parent.is_some_and(|parent| parent.parent() == grid);
+        if journey.local != local {
+            journey.local = local;
+        }
+        let same_place = current == Some(grid) && seen.is_placed_like(nav, local);
         if same_place && !journey.was_moved(nav, transform) {
             return;
         }
-        let cell = nav.cell_at(transform.translation);
-        let point = nav.layout.to_point(transform.translation);
+        let point = journey.point_at(nav, transform.translation);
+        let cell = nav.cell_under(point);
         journey.shown = point;
         if same_place && self_moved && keep_up(&mut journey, route, nav, cell) {
-            if route.is_some() && journey.goal == Some(cell) {
-                commands.queue(goal::arrive(agent, cell));
-            }
+            goal::arrive_if_there(agent, &journey, route, &mut commands);
             return;
         }
         if current != Some(grid) {
@@ -87,7 +96,6 @@ fn keep_up(journey: &mut Journey, route: Option<&Route>, nav: &NavGrid, cell: Ce
         }
     }
     // A diagonal brushes the cells beside it, and a leap passes over others.
-    journey
-        .next_cell(route)
-        .is_some_and(|next| cell == cell.clamp(next.min(journey.cell), next.max(journey.cell)))
+    let next = journey.next_step(route).filter(|step| step.kind != StepKind::Link);
+    next.is_some_and(|step| cell == cell.clamp(step.from.min(step.to), step.from.max(step.to)))
 }

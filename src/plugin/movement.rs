@@ -1,14 +1,16 @@
 //! Moves agents by whole ticks, and draws them in between.
 
-use bevy_ecs::prelude::*;
+use bevy_ecs::{prelude::*, query::QueryData};
 use bevy_reflect::prelude::*;
 use bevy_time::{Fixed, Time};
 use bevy_transform::components::Transform;
-use glam::Vec2;
 
-use super::{Agent, Journey, NavGrid, SelfMoved, Status, goal};
+use super::{
+    Agent, Journey, NavGrid, SelfMoved, Status, goal,
+    stride::{Stride, Trail},
+};
 use crate::{
-    Cost, Route, Shape, Step, StepKind,
+    Cell, Cost, Route, Shape, StepKind,
     grid::cost::{DIAGONAL, PLAIN},
 };
 
@@ -17,150 +19,172 @@ use crate::{
 #[reflect(Component, Default)]
 pub struct Moving;
 
-/// A step in progress. Time is counted in whole units of cost, so none is lost at a cell.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Stride {
-    /// `None` while the agent walks to the centre of the cell it was put in.
-    pub step: Option<Step>,
-    /// Whether it undoes a step that an edit spoilt.
-    pub returning: bool,
-    ends: [Vec2; 2],
-    done: u64,
-    total: u64,
+/// Holds an agent where it is, even between two cells. It keeps its goal, and its route up to date.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Paused;
+
+/// How many more steps an agent may take, for turn-based games. Each step takes one off. At 0 the
+/// agent rests on a cell and keeps its goal, and the game is told with [`OutOfSteps`].
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct StepsLeft(pub u32);
+
+/// An agent has finished the last of its [`StepsLeft`], short of its goal.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OutOfSteps {
+    /// The agent.
+    pub entity: Entity,
+    /// The cell it rests on.
+    pub cell: Cell,
 }
 
-impl Stride {
-    pub fn fraction(&self) -> f32 {
-        self.done as f32 / self.total.max(1) as f32
-    }
-
-    pub fn fraction_at(&self, point: Vec2) -> f32 {
-        let along = self.ends[1] - self.ends[0];
-        ((point - self.ends[0]).dot(along) / along.length_squared()).clamp(0.0, 1.0)
-    }
-
-    pub fn reversed(self) -> Self {
-        Self {
-            step: self.step.map(|step| Step { from: step.to, to: step.from, ..step }),
-            returning: true,
-            ends: [self.ends[1], self.ends[0]],
-            done: self.total - self.done,
-            total: self.total,
-        }
-    }
+/// An agent has come out of the far end of a [link](crate::Grid::link). It waited at the near end
+/// for as long as the link costs, while [`Journey::step`] told how far it had got.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TookLink {
+    /// The agent.
+    pub entity: Entity,
+    /// The cell it left.
+    pub from: Cell,
+    /// The cell it came out on.
+    pub to: Cell,
 }
 
-/// An agent's way through the last tick, by the last cell centre that it passed. Interpolating
-/// along this never cuts a corner.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Trail {
-    from: Vec2,
-    by: Option<Vec2>,
-    to: Vec2,
-}
-
-impl Trail {
-    pub fn at(point: Vec2) -> Self {
-        Self { from: point, by: None, to: point }
-    }
-
-    fn pass(&mut self, centre: Vec2) {
-        self.from = self.by.replace(centre).unwrap_or(self.from);
-        self.to = centre;
-    }
-
-    fn point(&self, fraction: f32) -> Vec2 {
-        let by = self.by.unwrap_or(self.to);
-        let first = self.from.distance(by);
-        let along = fraction * (first + by.distance(self.to));
-        if along < first {
-            self.from.move_towards(by, along)
-        } else {
-            by.move_towards(self.to, along - first)
-        }
-    }
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Walker {
+    entity: Entity,
+    agent: &'static Agent,
+    journey: &'static mut Journey,
+    transform: &'static mut Transform,
+    route: Option<&'static Route>,
+    steps_left: Option<&'static mut StepsLeft>,
+    self_moved: Has<SelfMoved>,
+    paused: Has<Paused>,
 }
 
 pub(super) fn advance(
-    time: Res<Time<Fixed>>,
+    time: Res<Time>,
     grids: Query<&NavGrid>,
-    mut agents: Query<
-        (Entity, &Agent, &mut Journey, &mut Transform, Option<&Route>, Has<SelfMoved>),
-        With<Moving>,
-    >,
+    mut walkers: Query<Walker, With<Moving>>,
     mut commands: Commands,
 ) {
     let full_speed = time.delta_secs_f64() * Cost::STEP.0 as f64;
-    for (entity, &agent, mut journey, mut transform, route, self_moved) in &mut agents {
-        let nav = journey.grid.and_then(|grid| grids.get(grid).ok());
-        let Some(nav) = nav.filter(|_| route.is_some() || journey.stride.is_some()) else {
-            if let Some(nav) = nav.filter(|nav| !self_moved && !journey.was_moved(nav, &transform))
-            {
-                let rest = journey.trail.to;
-                journey.show(nav, rest, &mut transform);
-            }
+    for mut walker in &mut walkers {
+        let nav = walker.journey.grid.and_then(|grid| grids.get(grid).ok());
+        let in_place = nav.filter(|nav| !walker.journey.was_moved(nav, &walker.transform));
+        let (entity, busy) =
+            (walker.entity, walker.route.is_some() || walker.journey.stride.is_some());
+        if nav.is_none() || !busy {
             commands.entity(entity).try_remove::<Moving>();
-            continue;
+        }
+        let Some(nav) = in_place else { continue };
+        let mut stepped = false;
+        if !walker.self_moved {
+            let speed = if walker.paused || !busy { 0.0 } else { walker.agent.speed };
+            stepped =
+                walker.walk(nav, (f64::from(speed) * full_speed).round() as u64, &mut commands);
+            let point = walker.journey.trail.to;
+            walker.journey.show(nav, point, &mut walker.transform);
+            walker.turn(nav, time.delta_secs());
+        }
+        if walker.journey.stride.is_none()
+            && !goal::arrive_if_there(entity, &walker.journey, walker.route, &mut commands)
+            && stepped
+            && walker.steps_left.as_deref() == Some(&StepsLeft(0))
+        {
+            commands.trigger(OutOfSteps { entity, cell: walker.journey.cell });
+        }
+    }
+}
+
+impl WalkerItem<'_, '_> {
+    /// Goes on for so much cost, and tells whether that finished any step.
+    fn walk(&mut self, nav: &NavGrid, mut left: u64, commands: &mut Commands) -> bool {
+        let mut stepped = false;
+        self.journey.trail = Trail::at(self.journey.trail.to);
+        while let Some(mut stride) =
+            self.journey.stride.take().or_else(|| self.next_stride(nav, left))
+        {
+            let spent = left.min(stride.total - stride.done);
+            stride.done += spent;
+            left -= spent;
+            if stride.done < stride.total {
+                self.journey.trail.to = stride.point();
+                self.journey.stride = Some(stride);
+                break;
+            }
+            stepped |= stride.step.is_some();
+            match stride.step.filter(|step| step.kind == StepKind::Link) {
+                Some(step) => {
+                    self.journey.trail = Trail::at(stride.ends[1]);
+                    commands.trigger(TookLink {
+                        entity: self.entity,
+                        from: step.from,
+                        to: step.to,
+                    });
+                }
+                None => self.journey.trail.pass(stride.ends[1]),
+            }
+        }
+        stepped
+    }
+
+    fn next_stride(&mut self, nav: &NavGrid, allowance: u64) -> Option<Stride> {
+        let (journey, route, shape) = (&mut *self.journey, self.route?, nav.shape());
+        let (point, centre) = (journey.trail.to, shape.centre(journey.cell));
+        let time_to = |to: glam::Vec2| (point.distance(to) * Cost::STEP.0 as f32) as u64;
+        // A smoothed route passes through cells off their centres, and can go on from anywhere.
+        let smoothed = !route.sights.is_empty();
+        if point != centre && !(smoothed && journey.next_cell(route).is_some()) {
+            return Some(Stride::new(None, [point, centre], time_to(centre)));
+        }
+        if allowance == 0
+            || journey.status == Status::Searching
+            || self.steps_left.as_deref() == Some(&StepsLeft(0))
+        {
+            return None;
+        }
+        let (step, cost) = journey.take_step(route, nav)?;
+        if let Some(steps_left) = &mut self.steps_left {
+            steps_left.0 -= 1;
+        }
+        let to = journey.point_on(route);
+        let diagonal =
+            step.kind == StepKind::Walk && shape == Shape::Square && step.from.cmpne(step.to).all();
+        let plain = if diagonal { DIAGONAL * u64::from(PLAIN) } else { Cost::STEP.0 };
+        let total = if self.agent.terrain_sets_pace || step.kind == StepKind::Link {
+            cost.0
+        } else {
+            plain
         };
-        if journey.was_moved(nav, &transform) {
-            continue;
-        }
-        if !self_moved {
-            let allowance = (f64::from(agent.speed) * full_speed).round() as u64;
-            walk(&mut journey, agent, route, nav, allowance);
-            let point = journey.trail.to;
-            journey.show(nav, point, &mut transform);
-        }
-        if journey.stride.is_none() && route.is_some() && journey.goal == Some(journey.cell) {
-            commands.queue(goal::arrive(entity, journey.cell));
-        }
+        let total = if smoothed && step.kind == StepKind::Walk {
+            total * time_to(to) / plain
+        } else {
+            total
+        };
+        Some(Stride::new(Some(step), [point, to], total))
     }
-}
 
-fn walk(journey: &mut Journey, agent: Agent, route: Option<&Route>, nav: &NavGrid, mut left: u64) {
-    journey.trail = Trail::at(journey.trail.to);
-    while let Some(mut stride) =
-        journey.stride.take().or_else(|| next_stride(journey, agent, route?, nav, left))
-    {
-        let spent = left.min(stride.total - stride.done);
-        stride.done += spent;
-        left -= spent;
-        if stride.done < stride.total {
-            journey.trail.to = stride.ends[0].lerp(stride.ends[1], stride.fraction());
-            journey.stride = Some(stride);
-            return;
+    fn turn(&mut self, nav: &NavGrid, seconds: f32) {
+        let stride = self
+            .journey
+            .stride
+            .filter(|stride| self.agent.turn_rate > 0.0 && !self.paused && !stride.is_link());
+        if let Some(wanted) = stride.and_then(|stride| nav.facing(stride.ends, self.journey.local))
+        {
+            let turned = self
+                .transform
+                .rotation
+                .rotate_towards(wanted, (self.agent.turn_rate * seconds).min(4.0));
+            self.transform.rotation = turned.normalize();
         }
-        journey.trail.pass(stride.ends[1]);
     }
-}
-
-fn next_stride(
-    journey: &mut Journey,
-    agent: Agent,
-    route: &Route,
-    nav: &NavGrid,
-    allowance: u64,
-) -> Option<Stride> {
-    let (from, shape) = (journey.cell, nav.shape());
-    let (point, centre) = (journey.trail.to, shape.centre(from));
-    let stride =
-        |step, to, total| Stride { step, returning: false, ends: [point, to], done: 0, total };
-    if point != centre {
-        return Some(stride(None, centre, (point.distance(centre) * Cost::STEP.0 as f32) as u64));
-    }
-    if allowance == 0 || journey.status == Status::Searching || journey.goal == Some(from) {
-        return None;
-    }
-    let cost = journey.take_step(route, nav)?;
-    let step = Step::new(shape, from, journey.cell);
-    let diagonal =
-        step.kind == StepKind::Walk && shape == Shape::Square && from.cmpne(step.to).all();
-    let total = match (agent.terrain_sets_pace, diagonal) {
-        (true, _) => cost.0,
-        (false, true) => DIAGONAL * u64::from(PLAIN),
-        (false, false) => Cost::STEP.0,
-    };
-    Some(stride(Some(step), shape.centre(step.to), total))
 }
 
 pub(super) fn interpolate(

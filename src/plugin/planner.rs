@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 use bevy_ecs::prelude::*;
 use bevy_tasks::{ComputeTaskPool, TaskPool};
 
-use super::{CourserSettings, Journey, Moving, NavGrid, Status, journey::Cursor};
-use crate::{Grid, NoRoute, Profile, Route, Search};
+use super::{CourserSettings, FlowField, Journey, Moving, NavGrid, Status, journey::Cursor};
+use crate::{Cell, Grid, NoRoute, Profile, Route, Search};
 
 const LANES: usize = 8;
 /// The most agents that a lane is dealt at once.
@@ -19,7 +19,7 @@ const OVERHEAD: u64 = 8;
 /// Every so many ticks, tables are freed for the profiles that no agent has any more.
 const PROFILE_SWEEP: u32 = 256;
 
-/// An agent has a new route to the same goal, because the grid or its rules changed.
+/// An agent has a new route to the same goal, because the grid, its rules or the goal's place changed.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Rerouted {
@@ -49,6 +49,8 @@ pub(super) struct Planner {
     profiles: Vec<Profile>,
     dealt: u32,
     ticks: u32,
+    /// The searches finished and the work done, since diagnostics last asked.
+    pub tally: [u64; 2],
 }
 
 #[derive(Default)]
@@ -66,7 +68,7 @@ impl Planner {
     pub fn ask(&mut self, agent: Entity, journey: &mut Journey) {
         let was_sound = std::mem::take(&mut journey.sound);
         let waiting = journey.status == Status::Queued && !was_sound;
-        if journey.goal.is_some() && journey.status != Status::Searching && !waiting {
+        if journey.wish.is_some() && journey.status != Status::Searching && !waiting {
             journey.status = Status::Queued;
             self.needy.push_back(agent);
         }
@@ -78,6 +80,10 @@ impl Planner {
             journey.status = Status::Queued;
             self.hopeful.push_back(agent);
         }
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.needy.len() + self.hopeful.len()
     }
 
     /// Has its old grid's planner pass over an agent.
@@ -121,7 +127,7 @@ impl Planner {
                 continue;
             }
             journey.status = Status::Searching;
-            if let Some(profile) = &journey.profile
+            if let Some(profile) = &journey.rules.profile
                 && !nav.keeps_profile(profile)
             {
                 nav.bypass_change_detection().keep_profile(profile);
@@ -136,15 +142,23 @@ impl Planner {
     }
 
     /// Runs every lane that has something to do on an equal share, and returns the work done.
-    fn run(&mut self, grid: &Grid, journeys: &Query<&mut Journey>, budget: u64) -> u64 {
+    fn run(
+        &mut self,
+        grid: &Grid,
+        journeys: &Query<&mut Journey>,
+        flows: &Query<&FlowField>,
+        budget: u64,
+    ) -> u64 {
         let busy = self.lanes.iter().filter(|lane| lane.is_busy()).count();
         let share = budget.div_ceil(busy.max(1) as u64);
         let lanes = self.lanes.iter_mut().filter(|lane| lane.is_busy());
         if busy <= 1 {
-            return lanes.map(|lane| lane.run(grid, journeys, share)).sum();
+            return lanes.map(|lane| lane.run(grid, journeys, flows, share)).sum();
         }
         let spent = ComputeTaskPool::get_or_init(TaskPool::default).scope(|scope| {
-            lanes.for_each(|lane| scope.spawn(async move { lane.run(grid, journeys, share) }));
+            lanes.for_each(|lane| {
+                scope.spawn(async move { lane.run(grid, journeys, flows, share) });
+            });
         });
         spent.into_iter().fold(0, u64::saturating_add)
     }
@@ -163,7 +177,7 @@ impl Planner {
     /// Gives indexes their share of the budget, and returns the rest. The share is greater while
     /// agents are kept waiting, since an index is then the quickest way to serve them.
     fn keep_up(&self, nav: &mut Mut<NavGrid>, budget: u64) -> u64 {
-        let share = budget / if self.needy.len() + self.hopeful.len() > HAND { 2 } else { 4 };
+        let share = budget / if self.waiting() > HAND { 2 } else { 4 };
         let mut left = share;
         nav.bypass_change_detection().upkeep(&mut left);
         budget - (share - left)
@@ -173,7 +187,7 @@ impl Planner {
         self.ticks = self.ticks.wrapping_add(1);
         if self.ticks.is_multiple_of(PROFILE_SWEEP) {
             let unused = |profile: &mut Profile| {
-                journeys.iter().all(|journey| journey.profile.as_ref() != Some(profile))
+                journeys.iter().all(|journey| journey.rules.profile.as_ref() != Some(profile))
             };
             for profile in self.profiles.extract_if(.., unused) {
                 nav.bypass_change_detection().retain_profiles(|kept| *kept != profile);
@@ -188,15 +202,30 @@ impl Lane {
     }
 
     /// Returns how much of its share it used.
-    fn run(&mut self, grid: &Grid, journeys: &Query<&mut Journey>, share: u64) -> u64 {
+    fn run(
+        &mut self,
+        grid: &Grid,
+        journeys: &Query<&mut Journey>,
+        flows: &Query<&FlowField>,
+        share: u64,
+    ) -> u64 {
         let grant = std::mem::take(&mut self.grant);
         self.work = share.saturating_add(grant);
         while self.work > 0 {
-            let fresh = || {
-                let agent = self.hand.pop_front()?;
-                Some((agent, Search::new(journeys.get(agent).ok()?.request()?)))
+            let (agent, mut search) = if let Some(paused) = self.paused.take() {
+                paused
+            } else {
+                let Some(agent) = self.hand.pop_front() else { break };
+                let Ok(journey) = journeys.get(agent) else { continue };
+                if let Some(result) = journey.read_field(grid, flows) {
+                    let steps = result.as_ref().map_or(0, Route::step_count) as u64;
+                    self.work = self.work.saturating_sub(OVERHEAD + steps / 2);
+                    self.results.push((agent, result));
+                    continue;
+                }
+                let Some(request) = journey.request() else { continue };
+                (agent, Search::new(request))
             };
-            let Some((agent, mut search)) = self.paused.take().or_else(fresh) else { break };
             match search.advance(grid, &mut self.work) {
                 Some(result) => self.results.push((agent, result)),
                 None => self.paused = Some((agent, search)),
@@ -207,10 +236,15 @@ impl Lane {
     }
 }
 
+fn short_at(route: &Route) -> Option<Cell> {
+    (!route.reaches).then(|| route.goal())
+}
+
 pub(super) fn plan_routes(
     settings: Res<CourserSettings>,
     mut grids: Query<(Entity, &mut NavGrid, &mut Planner)>,
     mut journeys: Query<&mut Journey>,
+    flows: Query<&FlowField>,
     mut commands: Commands,
 ) {
     let (mut routes, mut rerouted, mut failed) = (Vec::new(), Vec::new(), Vec::new());
@@ -220,21 +254,26 @@ pub(super) fn plan_routes(
         planner.review(grid, &nav, &journeys);
         while budget > 0 {
             planner.deal(grid, &mut nav, &mut journeys);
-            let spent = planner.run(&nav, &journeys, budget);
+            let spent = planner.run(&nav, &journeys, &flows, budget);
             if spent == 0 && planner.needy.is_empty() && planner.hopeful.is_empty() {
                 break;
             }
             budget = budget.saturating_sub(spent);
             planner.take_back(&mut journeys);
+            let finished = planner.lanes.iter().map(|lane| lane.results.len() as u64).sum::<u64>();
+            planner.tally = [planner.tally[0] + finished, planner.tally[1].saturating_add(spent)];
             for (entity, result) in planner.lanes.iter_mut().flat_map(|lane| lane.results.drain(..))
             {
                 let Ok(mut journey) = journeys.get_mut(entity) else { continue };
                 journey.status = Status::Following;
                 match result {
-                    Ok(route) if journey.sound && route.cost >= journey.remaining => {}
+                    Ok(route)
+                        if journey.sound
+                            && route.cost >= journey.remaining
+                            && journey.short_at == short_at(&route) => {}
                     Ok(route) => {
                         (journey.sound, journey.remaining) = (true, route.cost);
-                        journey.cursor = Cursor::default();
+                        (journey.cursor, journey.short_at) = (Cursor::default(), short_at(&route));
                         rerouted.extend(journey.outcome.replace(Ok(())).map(|_| entity));
                         routes.push((entity, (route, Moving)));
                     }
@@ -247,7 +286,7 @@ pub(super) fn plan_routes(
     if !routes.is_empty() {
         commands.queue(move |world: &mut World| {
             routes.retain(|(agent, _)| {
-                world.get::<Journey>(*agent).is_some_and(|it| it.goal.is_some())
+                world.get::<Journey>(*agent).is_some_and(|it| it.wish.is_some())
             });
             world.insert_batch(routes);
         });

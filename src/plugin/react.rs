@@ -3,7 +3,11 @@
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 
-use super::{Journey, NavGrid, Status, impact::Impact, journey::Cursor, planner::Planner};
+use glam::Affine3A;
+
+use super::{
+    Journey, NavGrid, Status, impact::Impact, journey::Cursor, planner::Planner, stride::Stride,
+};
 use crate::{Cell, Layout, Revision, Route, Shape, StepKind};
 
 /// An edit has buried an agent, and it has been put on the nearest free cell.
@@ -22,13 +26,22 @@ pub struct Displaced {
 #[derive(Component, Default)]
 pub(super) struct Seen {
     revision: Option<Revision>,
-    placement: Option<(Layout, Shape)>,
+    /// With the size of its own profile.
+    layout: Option<(Layout, Shape, u32)>,
+    placement: Option<[Affine3A; 2]>,
 }
 
 impl Seen {
-    /// Whether its cells are still where they were.
-    pub fn is_placed_like(&self, nav: &NavGrid) -> bool {
-        self.placement == Some((nav.layout, nav.shape()))
+    /// Whether its cells are still where they were, for its `local` children or for others.
+    pub fn is_placed_like(&self, nav: &NavGrid, local: bool) -> bool {
+        self.layout == Some((nav.layout, nav.shape(), nav.profile().size()))
+            && (local || self.placement == nav.placement)
+    }
+
+    /// Whether it has been neither moved nor replaced.
+    pub fn is_the_same_grid(&self, nav: &NavGrid) -> bool {
+        self.is_placed_like(nav, false)
+            && self.revision.is_some_and(|it| it.is_kin_of(nav.revision()))
     }
 }
 
@@ -38,7 +51,8 @@ pub(super) fn follow_edits(
     mut commands: Commands,
 ) {
     for (grid, nav, mut seen, mut planner) in &mut grids {
-        seen.placement = Some((nav.layout, nav.shape()));
+        (seen.layout, seen.placement) =
+            (Some((nav.layout, nav.shape(), nav.profile().size())), nav.placement);
         let before = seen.revision.replace(nav.revision());
         let Some(before) = before.filter(|&before| before != nav.revision()) else { continue };
         let mut impacts: Vec<Impact> = Vec::new();
@@ -55,23 +69,25 @@ pub(super) fn follow_edits(
                 planner.ask(entity, &mut journey);
                 commands.trigger(Displaced { entity, from, to });
             }
-            let Some(goal) = journey.goal else { continue };
+            if journey.wish.is_none() {
+                continue;
+            }
             let Some(edits) = nav.edits_since(before) else {
                 planner.ask(entity, &mut journey);
                 continue;
             };
             let profile = journey.profile_on(nav);
-            let known = impacts.iter().position(|impact| impact.profile == *profile);
+            let known = impacts.iter().position(|impact| impact.layer.profile == *profile);
             let known = known.unwrap_or_else(|| {
                 impacts.push(Impact::new(nav, profile, edits));
                 impacts.len() - 1
             });
-            let (impact, layer) = (&impacts[known], nav.layer(Some(profile)));
+            let impact = &impacts[known];
             match route.filter(|_| journey.sound) {
-                Some(route) if impact.spoils(nav, &layer, &journey, route) => {
+                Some(route) if impact.spoils(&journey, route) => {
                     planner.ask(entity, &mut journey);
                 }
-                Some(_) if impact.may_shorten(&layer, &journey, goal) => {
+                Some(_) if impact.may_shorten(&journey) => {
                     planner.suggest(entity, &mut journey);
                 }
                 None if matches!(journey.status, Status::Failed(_))
@@ -95,8 +111,12 @@ fn buried_at(
     if let Some(stride) = journey.stride
         && let Some(step) = stride.step
     {
-        let (leaps, leaving) = (step.kind == StepKind::Leap, stride.fraction() < 0.5);
+        let (leaps, leaving) = (step.kind != StepKind::Walk, stride.fraction() < 0.5);
         let can_return = journey.can_stand(nav, step.from);
+        // It is still at the near end of a link, so it must leave at once if that has closed.
+        if stride.is_link() && !can_return {
+            journey.stride = Some(Stride { done: stride.total, ..stride });
+        }
         let spoilt = if leaving && !leaps && !stride.returning {
             nav.step_cost(step.from, step.to, journey.profile_on(nav)).is_none()
         } else {
@@ -106,7 +126,7 @@ fn buried_at(
             return Some(step.from);
         }
         if spoilt && can_return && (leaving || leaps) {
-            journey.stride = Some(stride.reversed());
+            journey.stride = (!stride.is_link()).then(|| stride.reversed());
             (journey.cell, journey.cursor) = (step.from, Cursor::LOST);
             planner.ask(entity, journey);
         }

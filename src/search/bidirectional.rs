@@ -2,8 +2,8 @@
 
 use super::{
     best_first::{Halt, Target, Verdict, Watcher},
-    heuristic::Quality,
-    route::{Leg, extend},
+    estimator::Quality,
+    route::{Leg, push},
     sweep::{Setting, Sweep},
 };
 use crate::{Algorithm, Grid, grid::Node};
@@ -27,7 +27,7 @@ impl Bidirectional {
     ) -> Self {
         let sweeps = [(start, goal, false), (goal, start, true)].map(|(source, aim, backward)| {
             watcher.face(backward);
-            let ends = (source, grid.bounds().cell(aim));
+            let ends = (source, setting.cells.bounds.cell(aim));
             Sweep::begin(&grid.pool, setting, Algorithm::AStar, ends, backward, watcher)
         });
         Self {
@@ -73,7 +73,7 @@ impl Bidirectional {
         let (_, middle) = self.best?;
         let mut legs = self.sweeps[0].legs(setting, middle);
         for leg in self.sweeps[1].legs(setting, middle) {
-            extend(&mut legs, leg.offset, leg.count);
+            push(&mut legs, leg);
         }
         let cost = self.sweeps.iter().filter_map(|sweep| sweep.scratch.labels.g(middle)).sum();
         Some((legs, cost))

@@ -99,16 +99,10 @@ impl Gait {
     fn legs(self, from: IVec2, to: IVec2) -> [Leg; 2] {
         let (size, offset) = ((to - from).abs(), (to - from).signum());
         if self == Self::Four {
-            return [
-                Leg { offset: offset.with_y(0), count: size.x },
-                Leg { offset: offset.with_x(0), count: size.y },
-            ];
+            return [Leg::new(offset.with_y(0), size.x), Leg::new(offset.with_x(0), size.y)];
         }
         let straight = offset * ivec2((size.x > size.y).into(), (size.x < size.y).into());
-        [
-            Leg { offset, count: size.min_element() },
-            Leg { offset: straight, count: (size.x - size.y).abs() },
-        ]
+        [Leg::new(offset, size.min_element()), Leg::new(straight, (size.x - size.y).abs())]
     }
 
     /// Adds an elbow to a route, carrying straight on if its orders allow.

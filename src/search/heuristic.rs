@@ -2,12 +2,11 @@
 
 use std::{fmt, str::FromStr, sync::Arc};
 
-use super::metric::{Metric, UNWEIGHTED};
-use crate::{
-    Cell, Cost, Grid, Profile, Request, Shape,
-    grid::{Layer, cost::STRAIGHT},
-    index::Landmarks,
+use super::{
+    estimator::{Estimator, Quality, Source},
+    metric::{Metric, UNWEIGHTED},
 };
+use crate::{Cell, Grid, Profile, grid::Layer};
 
 /// A guess at the cost from a cell to the goal: the H in F = G + H.
 ///
@@ -18,7 +17,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq)]
 pub struct Heuristic {
     formula: Formula,
-    weight: u32,
+    pub(super) weight: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,8 +29,8 @@ enum Formula {
 }
 
 #[derive(Clone)]
-struct Custom {
-    steps: Arc<dyn Fn(Cell, Cell) -> f32 + Send + Sync>,
+pub(super) struct Custom {
+    pub steps: Arc<dyn Fn(Cell, Cell) -> f32 + Send + Sync>,
     admissible: bool,
 }
 
@@ -156,47 +155,7 @@ impl Heuristic {
             }
         };
         let quality = if weight <= safe_weight.into() { when_safe } else { Quality::Overestimates };
-        let (shape, cheapest) = (layer.moves.shape, layer.prices.cheapest);
-        Estimator { source, shape, cheapest, weight, quality, landmarks: None }
-    }
-}
-
-impl Grid {
-    /// The H that a request's search gives each cell, or `None` if the cell or the goal is outside.
-    pub fn estimates<'a>(&'a self, request: &'a Request) -> impl Fn(Cell) -> Option<Cost> {
-        let (layer, bounds) = (self.layer(request.profile.as_ref()), self.bounds());
-        let (estimator, unit) = (self.estimator(request, &layer), layer.prices.unit);
-        move |cell| {
-            let inside = bounds.contains(cell) && bounds.contains(request.goal);
-            inside.then(|| Cost(estimator.between(cell, request.goal).saturating_mul(unit)))
-        }
-    }
-
-    /// Whether a request's algorithm and heuristic are sure to find a shortest route on this grid.
-    pub fn guarantees_shortest(&self, request: &Request) -> bool {
-        let layer = self.layer(request.profile.as_ref());
-        super::finds_shortest(request.algorithm, &layer, self.estimator(request, &layer))
-    }
-
-    pub(super) fn estimator<'a>(&'a self, request: &'a Request, layer: &Layer) -> Estimator<'a> {
-        let heuristic = request.steering();
-        let mut estimator = heuristic.fit(layer);
-        if request.is_automatic() || heuristic.asks_for_landmarks() {
-            let index = self.kept_layer(request.profile.as_ref()).map(|layer| &layer.index);
-            let landmarks = index.and_then(|index| index.landmarks.as_deref());
-            // Where they know no more than the formula at the start, reading them costs more than it saves.
-            let (start, goal) = (request.start, request.goal);
-            let helps = |landmarks: &&Landmarks| {
-                !request.is_automatic()
-                    || landmarks.between(start, goal) > estimator.between(start, goal)
-            };
-            estimator.landmarks =
-                landmarks.filter(helps).map(|landmarks| (landmarks, heuristic.weight.into()));
-            if heuristic.weight > UNWEIGHTED {
-                estimator.quality = Quality::Overestimates;
-            }
-        }
-        estimator
+        Estimator::new(source, layer, weight, quality)
     }
 }
 
@@ -235,72 +194,21 @@ impl FromStr for Heuristic {
     }
 }
 
-/// What a search may assume of its heuristic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Quality {
-    /// F never falls, so a cell's first expansion is by its cheapest route.
-    Consistent,
-    /// It never overestimates, but a cell may need expanding again.
-    Admissible,
-    Overestimates,
-}
-
-#[derive(Clone, Copy)]
-enum Source<'a> {
-    Metric(Metric),
-    Custom(&'a Custom),
-}
-
-/// A heuristic fitted to a layer, in the units of the layer's prices.
-#[derive(Clone, Copy)]
-pub(crate) struct Estimator<'a> {
-    source: Source<'a>,
-    shape: Shape,
-    cheapest: u64,
-    weight: u64,
-    pub quality: Quality,
-    /// With their own weight.
-    pub landmarks: Option<(&'a Landmarks, u64)>,
-}
-
-impl Estimator<'_> {
-    /// Far above any real distance, and far enough below `u64::MAX` to add one to.
-    const CEILING: u64 = 1 << 62;
-
-    /// The `auto` heuristic.
-    #[cfg(feature = "plugin")]
-    pub fn tightest(layer: &Layer) -> Estimator<'static> {
-        static AUTO: Heuristic = Heuristic::AUTO;
-        AUTO.fit(layer)
-    }
-
-    /// The metric, if the guess is just that times the cheapest terrain, or any landmarks' bound.
-    pub fn plain_metric(&self) -> Option<Metric> {
-        match self.source {
-            Source::Metric(metric)
-                if self.weight == UNWEIGHTED.into()
-                    && self.landmarks.is_none_or(|(_, weight)| weight == self.weight) =>
-            {
-                Some(metric)
-            }
-            _ => None,
+/// As its name and its weight. A custom heuristic is code, and cannot be saved.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Heuristic {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if matches!(self.formula, Formula::Custom(_)) {
+            return Err(serde::ser::Error::custom("a custom heuristic cannot be saved"));
         }
+        (self.name(), self.weight()).serialize(serializer)
     }
+}
 
-    #[inline]
-    pub fn between(&self, from: Cell, to: Cell) -> u64 {
-        let length = match self.source {
-            Source::Metric(metric) => metric.length(self.shape, from, to),
-            // Shaved, because an honest √2 is a little more than our diagonal, and `f32` rounds.
-            Source::Custom(custom) => {
-                (f64::from((custom.steps)(from, to)) * STRAIGHT as f64 * (1.0 - 5e-7)).round()
-                    as u64
-            }
-        };
-        let weighted = length.saturating_mul(self.weight) / u64::from(UNWEIGHTED);
-        let known = self.landmarks.map_or(0, |(landmarks, weight)| {
-            landmarks.between(from, to) * weight / u64::from(UNWEIGHTED)
-        });
-        weighted.saturating_mul(self.cheapest).min(Self::CEILING).max(known)
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Heuristic {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (name, weight) = <(String, f32)>::deserialize(deserializer)?;
+        name.parse().map(|named: Self| named.weighted(weight)).map_err(serde::de::Error::custom)
     }
 }

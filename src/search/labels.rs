@@ -5,10 +5,15 @@ use crate::grid::Node;
 /// Which move, or edge, a node was reached by.
 pub(crate) type Via = u8;
 
-const VIA_MASK: u64 = 0x3f;
-const CLOSED: u64 = 0x40;
+/// Reached by a link.
+pub(crate) const LINK: Via = 0x7e;
+/// Never to be reached.
+const BARRED: Via = 0x7f;
+
+const VIA_MASK: u64 = 0x7f;
+const CLOSED: u64 = 0x80;
 const FLAGS: u64 = VIA_MASK | CLOSED;
-const FLAG_BITS: u32 = 7;
+const FLAG_BITS: u32 = 8;
 
 /// One word a node: `ceiling − g`, a closed flag and the [`Via`].
 ///
@@ -50,6 +55,16 @@ impl Labels {
         self.words[node as usize] = self.word(g) | u64::from(via);
     }
 
+    /// Keeps the search off a node.
+    pub fn bar(&mut self, node: Node) {
+        self.words[node as usize] = self.word(0) | CLOSED | u64::from(BARRED);
+    }
+
+    #[inline]
+    pub fn is_barred(&self, node: Node) -> bool {
+        self.words[node as usize] == self.word(0) | CLOSED | u64::from(BARRED)
+    }
+
     /// Closes an open node and returns its `g`, or `None` if it is closed already.
     #[inline]
     pub fn close(&mut self, node: Node) -> Option<(u64, Via)> {
@@ -89,7 +104,7 @@ mod tests {
     #[test]
     fn old_labels_stay_forgotten_when_the_ceiling_runs_out() {
         let mut labels = Labels::default();
-        let longest = 1 << 54;
+        let longest = 1 << 53;
         for _ in 0..20 {
             labels.begin(2, longest);
             assert_eq!((labels.g(0), labels.g(1)), (None, None));

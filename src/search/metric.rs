@@ -87,7 +87,7 @@ impl Metric {
 
 /// Between the cells' centres, in steps squared.
 #[inline]
-fn squared_distance(shape: Shape, a: Cell, b: Cell) -> u64 {
+pub(crate) fn squared_distance(shape: Shape, a: Cell, b: Cell) -> u64 {
     let offset = shape.offset(a, b).as_i64vec2();
     let skew = if shape == Shape::Square { 0 } else { offset.x * offset.y };
     (offset.length_squared() + skew) as u64
@@ -101,7 +101,7 @@ fn euclidean(shape: Shape, a: Cell, b: Cell) -> f64 {
 }
 
 #[inline]
-fn hex_steps(axial: IVec2) -> u64 {
+pub(crate) fn hex_steps(axial: IVec2) -> u64 {
     axial.x.abs().max(axial.y.abs()).max((axial.x + axial.y).abs()) as u64
 }
 

@@ -1,9 +1,9 @@
 //! A question for a search.
 
-use std::str::FromStr;
+use std::{str::FromStr, sync::Arc};
 
 use super::heuristic::{UnknownName, by_name};
-use crate::{Cell, Heuristic, Profile};
+use crate::{Approach, Cell, Heuristic, Profile};
 
 /// What to search for, and how.
 ///
@@ -18,8 +18,11 @@ use crate::{Cell, Heuristic, Profile};
 pub struct Request {
     /// Where the route begins.
     pub start: Cell,
-    /// Where it ends.
-    pub goal: Cell,
+    goals: Goals,
+    /// How near to a goal it must end.
+    pub approach: Approach,
+    pub(crate) avoided: Option<Arc<[Cell]>>,
+    pub(crate) smoothed: bool,
     /// Who is moving, or `None` for the grid's own profile.
     pub profile: Option<Profile>,
     /// What steers the search, for the algorithms that use a heuristic.
@@ -28,16 +31,83 @@ pub struct Request {
     pub algorithm: Algorithm,
 }
 
+/// One goal needs no allocation.
+#[derive(Clone, Debug, PartialEq)]
+enum Goals {
+    One(Cell),
+    Many(Arc<[Cell]>),
+}
+
+/// From (0, 0) to itself.
+impl Default for Request {
+    fn default() -> Self {
+        Self::new(Cell::ZERO, Cell::ZERO)
+    }
+}
+
 impl Request {
     /// Asks for a shortest route, with the grid's own profile.
     pub fn new(start: impl Into<Cell>, goal: impl Into<Cell>) -> Self {
         Self {
             start: start.into(),
-            goal: goal.into(),
+            goals: Goals::One(goal.into()),
+            approach: Approach::ON,
+            avoided: None,
+            smoothed: false,
             profile: None,
             heuristic: Heuristic::AUTO,
             algorithm: Algorithm::Auto,
         }
+    }
+
+    /// Asks for a shortest route to whichever of some goals is the cheapest to reach.
+    pub fn nearest(
+        start: impl Into<Cell>,
+        goals: impl IntoIterator<Item = impl Into<Cell>>,
+    ) -> Self {
+        Self {
+            goals: Goals::Many(goals.into_iter().map(Into::into).collect()),
+            ..Self::new(start, Cell::ZERO)
+        }
+    }
+
+    /// The cells that it may lead to.
+    pub fn goals(&self) -> &[Cell] {
+        match &self.goals {
+            Goals::One(goal) => std::slice::from_ref(goal),
+            Goals::Many(goals) => goals,
+        }
+    }
+
+    /// The same request between other cells.
+    #[must_use]
+    pub fn with_ends(self, start: impl Into<Cell>, goal: impl Into<Cell>) -> Self {
+        Self { start: start.into(), goals: Goals::One(goal.into()), ..self }
+    }
+
+    /// Sets [`approach`](Self::approach).
+    #[must_use]
+    pub fn with_approach(self, approach: Approach) -> Self {
+        Self { approach, ..self }
+    }
+
+    /// Treats some cells as walls for this request alone. The start may be among them.
+    #[must_use]
+    pub fn avoiding(self, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        Self { avoided: Some(cells.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// The cells that it is [avoiding](Self::avoiding).
+    pub fn avoided(&self) -> &[Cell] {
+        self.avoided.as_deref().unwrap_or_default()
+    }
+
+    /// Asks for [waypoints](crate::Route::waypoints) at any angle. The lines between them cut no
+    /// corner and cross no dearer ground, and the route's cells follow them at no more cost. It
+    /// makes no difference to knights or custom moves.
+    #[must_use]
+    pub fn smoothed(self) -> Self {
+        Self { smoothed: true, ..self }
     }
 
     /// Sets [`profile`](Self::profile).
@@ -56,6 +126,12 @@ impl Request {
     #[must_use]
     pub fn with_algorithm(self, algorithm: Algorithm) -> Self {
         Self { algorithm, ..self }
+    }
+
+    /// The same request with another's goals.
+    #[cfg(feature = "plugin")]
+    pub(crate) fn toward(&self, start: Cell, wish: &Self) -> Self {
+        Self { start, goals: wish.goals.clone(), approach: wish.approach, ..self.clone() }
     }
 
     /// Whether it leaves the choice of engine free.

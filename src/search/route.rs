@@ -2,6 +2,7 @@
 
 use glam::IVec2;
 
+use super::labels::{LINK, Via};
 use crate::{Cell, Cost, Shape};
 
 /// Why there is no route.
@@ -23,6 +24,9 @@ pub enum NoRoute {
     /// No moves lead from the start to the goal.
     #[error("the goal cannot be reached")]
     Unreachable,
+    /// The list of goals is empty, or the entities that were the goal are gone.
+    #[error("there is no goal")]
+    NoGoal,
     /// The grid has no cells.
     #[error("the grid has no cells: its size is 0, or past 16,384 a side or 2²⁶ in all")]
     EmptyGrid,
@@ -40,6 +44,10 @@ pub struct Route {
     pub(crate) cost: Cost,
     pub(crate) expanded: u64,
     pub(crate) shortest: bool,
+    pub(crate) aim: Cell,
+    pub(crate) reaches: bool,
+    /// The waypoints, if it is smoothed.
+    pub(crate) sights: Vec<Cell>,
 }
 
 /// One move, repeated.
@@ -48,9 +56,46 @@ pub(crate) struct Leg {
     /// In axial coordinates.
     pub offset: IVec2,
     pub count: i32,
+    /// Whether it is a link, which never repeats.
+    pub link: bool,
 }
 
 impl Leg {
+    #[inline]
+    pub fn new(offset: IVec2, count: i32) -> Self {
+        Self { offset, count, link: false }
+    }
+
+    pub fn link(offset: IVec2) -> Self {
+        Self { offset, count: 1, link: true }
+    }
+
+    /// One move, or a link, as a search records it.
+    #[inline]
+    pub fn by(via: Via, offset: IVec2) -> Self {
+        Self { offset, count: 1, link: via == LINK }
+    }
+
+    /// Whether one can be added to the other.
+    #[inline]
+    pub fn continues(self, other: Self) -> bool {
+        self.offset == other.offset && !self.link && !other.link
+    }
+
+    /// One of its moves, from a cell.
+    #[inline]
+    pub fn step(self, shape: Shape, from: Cell) -> Step {
+        let to = shape.shift(from, self.offset);
+        let kind = if self.link {
+            StepKind::Link
+        } else if shape.touches(from, to) {
+            StepKind::Walk
+        } else {
+            StepKind::Leap
+        };
+        Step { from, to, kind }
+    }
+
     /// From its first cell to its last.
     #[inline]
     pub fn span(self) -> IVec2 {
@@ -61,11 +106,24 @@ impl Leg {
 /// Adds moves to the end of a list of legs.
 #[inline]
 pub(crate) fn extend(legs: &mut Vec<Leg>, offset: IVec2, count: i32) {
+    push(legs, Leg::new(offset, count));
+}
+
+#[inline]
+pub(crate) fn push(legs: &mut Vec<Leg>, leg: Leg) {
     match legs.last_mut() {
-        Some(last) if last.offset == offset => last.count += count,
-        _ if count > 0 => legs.push(Leg { offset, count }),
+        Some(last) if last.continues(leg) => last.count += leg.count,
+        _ if leg.count > 0 => legs.push(leg),
         _ => {}
     }
+}
+
+/// The legs of moves that are listed last first.
+pub(crate) fn reversed(backward: impl Iterator<Item = Leg>) -> Vec<Leg> {
+    let mut legs = Vec::new();
+    backward.for_each(|leg| push(&mut legs, leg));
+    legs.reverse();
+    legs
 }
 
 /// One move of a [`Route`].
@@ -88,19 +146,43 @@ pub enum StepKind {
     Walk,
     /// Over whatever lies between, as a knight does.
     Leap,
-}
-
-impl Step {
-    pub(crate) fn new(shape: Shape, from: Cell, to: Cell) -> Self {
-        Self {
-            from,
-            to,
-            kind: if shape.touches(from, to) { StepKind::Walk } else { StepKind::Leap },
-        }
-    }
+    /// By a [link](crate::Grid::link).
+    Link,
 }
 
 impl Route {
+    /// A shortest route that took no search.
+    #[inline]
+    pub(crate) fn new(start: Cell, legs: Vec<Leg>, shape: Shape, cost: Cost, aim: Cell) -> Self {
+        Self {
+            start,
+            legs,
+            shape,
+            cost,
+            aim,
+            sights: Vec::new(),
+            expanded: 0,
+            shortest: true,
+            reaches: true,
+        }
+    }
+
+    /// The goal that it is for: the one chosen among many, which it may end short of or beside.
+    pub fn aim(&self) -> Cell {
+        self.aim
+    }
+
+    /// `false` if it only comes [as close as it can](crate::Approach::or_closest).
+    pub fn reaches_goal(&self) -> bool {
+        self.reaches
+    }
+
+    /// The cells to head straight for, from the start to the end: those of a
+    /// [smoothed](crate::Request::smoothed) route, or else the turning points.
+    pub fn waypoints(&self) -> impl Iterator<Item = Cell> {
+        self.sights.iter().copied().chain(self.turning_points().filter(|_| self.sights.is_empty()))
+    }
+
     /// The first cell.
     pub fn start(&self) -> Cell {
         self.start
@@ -145,7 +227,7 @@ impl Route {
     pub fn cells(&self) -> impl ExactSizeIterator<Item = Cell> {
         RouteCells {
             legs: self.legs.iter(),
-            leg: Leg { offset: IVec2::ZERO, count: 1 },
+            leg: Leg::new(IVec2::ZERO, 1),
             axial: self.shape.to_axial(self.start),
             shape: self.shape,
             left: self.step_count() + 1,
@@ -154,7 +236,8 @@ impl Route {
 
     /// Every move from the start to the goal.
     pub fn steps(&self) -> impl Iterator<Item = Step> {
-        self.cells().zip(self.cells().skip(1)).map(|(from, to)| Step::new(self.shape, from, to))
+        let moves = self.legs.iter().flat_map(|&leg| std::iter::repeat_n(leg, leg.count as usize));
+        moves.zip(self.cells()).map(|(leg, from)| leg.step(self.shape, from))
     }
 }
 

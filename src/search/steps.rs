@@ -1,8 +1,10 @@
 //! The grid as a graph of single moves.
 
+use std::cell::RefCell;
+
 use super::{
     best_first::{Arrival, Frontier, Graph},
-    labels::Via,
+    labels::{LINK, Via},
 };
 use crate::grid::{Cells, Exits, Layer, MoveSet, Node};
 
@@ -14,20 +16,32 @@ pub(crate) struct TerrainSteps<'a> {
     pub moves: &'a MoveSet,
     /// A step taken backward costs the cell that it leaves.
     pub backward: bool,
+    /// Whether any node is barred.
+    pub barring: bool,
 }
 
 impl Graph for TerrainSteps<'_> {
     fn expand(&self, node: Node, g: u64, _via: Via, frontier: &mut impl Frontier) {
-        let Self { cells, layer, moves, backward } = *self;
-        let from = cells.bounds.cell(node);
-        for (via, step) in (0..).zip(&moves.list) {
-            if let Some(cell) = moves.take(step, from, |cell| layer.is_open(cells, cell))
-                && let Some(node) = cells.bounds.node(cell)
-            {
-                let price = layer.price(cells, if backward { from } else { cell });
-                frontier.offer(Arrival { node, cell, g: g + step.length * price, via });
-            }
-        }
+        let Self { cells, layer, moves, backward, barring } = *self;
+        // The labels know what is barred, and cannot be asked while a node is being opened.
+        let frontier = RefCell::new(frontier);
+        let is_allowed = |cell| {
+            !barring
+                || cells
+                    .bounds
+                    .node(cell)
+                    .is_some_and(|node| !frontier.borrow().labels().is_barred(node))
+        };
+        layer.each_step(
+            cells,
+            moves,
+            cells.bounds.cell(node),
+            backward,
+            is_allowed,
+            |(node, cell), cost, via| {
+                frontier.borrow_mut().offer(Arrival { node, cell, g: g + cost, via });
+            },
+        );
     }
 }
 
@@ -67,6 +81,11 @@ impl<const MOVES: usize, const PRICED: bool> Graph for ByteSteps<'_, MOVES, PRIC
             let (node, g) = reach(via);
             let cell = from + exits.offsets[parity][via];
             frontier.open(Arrival { node, cell, g, via: via as Via });
+        }
+        if PRICED {
+            layer.each_link(cells, from, false, |(node, cell), cost| {
+                frontier.offer(Arrival { node, cell, g: g + cost, via: LINK });
+            });
         }
     }
 }

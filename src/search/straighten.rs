@@ -2,15 +2,21 @@
 
 use glam::IVec2;
 
-use super::route::Leg;
+use super::{quest::is_free, route::Leg};
 use crate::{
     Cell,
-    grid::{Cells, Layer},
+    grid::{Cells, Layer, Node},
 };
 
 /// Wherever a route turns and then turns back, swaps two legs if that is legal and costs the same.
-pub(crate) fn straighten(cells: &Cells, layer: &Layer, start: Cell, legs: &mut Vec<Leg>) {
-    if let Some(bits) = layer.even_bits() {
+pub(crate) fn straighten(
+    cells: &Cells,
+    layer: &Layer,
+    barred: &[Node],
+    start: Cell,
+    legs: &mut Vec<Leg>,
+) {
+    if let Some(bits) = layer.even_bits().filter(|_| barred.is_empty()) {
         let clear = |from, leg: Leg| bits.is_clear(from, leg.offset, leg.count);
         return swap_legs(start - cells.bounds.min(), legs, |from, first, second| {
             clear(from, second) && clear(from + second.span(), first)
@@ -19,9 +25,9 @@ pub(crate) fn straighten(cells: &Cells, layer: &Layer, start: Cell, legs: &mut V
     let cost = |from: IVec2, legs: [Leg; 2]| {
         let mut at = cells.shape.to_cell(from);
         legs.into_iter().try_fold(0, |total, leg| {
-            let step = &layer.moves.list[layer.moves.position(leg.offset)?];
+            let step = &layer.moves.list[layer.moves.position(leg.offset).filter(|_| !leg.link)?];
             (0..leg.count).try_fold(total, |total, _| {
-                at = layer.moves.take(step, at, |cell| layer.is_open(cells, cell))?;
+                at = layer.moves.take(step, at, |cell| is_free(cells, layer, barred, cell))?;
                 Some(total + step.length * layer.price(cells, at))
             })
         })
@@ -42,11 +48,11 @@ fn swap_legs(start: IVec2, legs: &mut Vec<Leg>, may_swap: impl Fn(IVec2, Leg, Le
         let mut leg = legs[next];
         loop {
             let fold = match legs[..kept] {
-                [.., last] if last.offset == leg.offset => {
+                [.., last] if last.continues(leg) => {
                     (kept, at, leg.count) = (kept - 1, at - last.span(), leg.count + last.count);
                     continue;
                 }
-                [.., first, turn] if first.offset == leg.offset => (first, turn),
+                [.., first, turn] if first.continues(leg) => (first, turn),
                 _ => break,
             };
             let (first, turn) = fold;
@@ -57,7 +63,7 @@ fn swap_legs(start: IVec2, legs: &mut Vec<Leg>, may_swap: impl Fn(IVec2, Leg, Le
             } else if may_swap(before, first, turn) {
                 (kept, at, leg) = (kept - 2, before + turn.span(), joined);
                 match legs[..kept].last_mut() {
-                    Some(last) if last.offset == turn.offset => last.count += turn.count,
+                    Some(last) if last.continues(turn) => last.count += turn.count,
                     _ => (legs[kept], kept) = (turn, kept + 1),
                 }
             } else {

@@ -4,12 +4,13 @@ use std::cell::Cell as Shared;
 
 use super::{
     best_first::{Arrival, BestFirst, Frontier, Halt, Target, Watcher},
-    heuristic::{Estimator, Quality},
+    estimator::{Estimator, Quality},
     jumps::{self, Jumps},
+    labels::LINK,
     metric::Metric,
     pool::{Lease, Pool, Scratch},
     queue::{Buckets, Queue},
-    route::{Leg, extend},
+    route::{Leg, reversed},
     steps::{ByteSteps, TerrainSteps},
 };
 use crate::{
@@ -23,6 +24,8 @@ pub(crate) struct Setting<'a> {
     pub cells: &'a Cells,
     pub layer: &'a Layer,
     pub estimator: Estimator<'a>,
+    /// The nodes to keep off, as if they were walls.
+    pub barred: &'a [Node],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,10 +56,11 @@ impl Sweep {
         backward: bool,
         watcher: &mut impl Watcher,
     ) -> Self {
-        let Setting { cells, layer, estimator } = setting;
+        let Setting { cells, layer, estimator, barred } = setting;
         let dearest_step = layer.moves.longest() * layer.prices.dearest;
         // H rises by no more than the step back costs, if there is one.
         let rise = match estimator.landmarks {
+            _ if layer.prices.linked => u64::MAX,
             None => dearest_step + layer.moves.longest() * layer.prices.cheapest,
             Some(_) if layer.moves.is_symmetric() => 2 * dearest_step,
             Some(_) => u64::MAX,
@@ -78,7 +82,14 @@ impl Sweep {
         if jumps && parents.len() < cells.terrain.len() {
             *parents = vec![0; cells.terrain.len()];
         }
-        labels.begin(cells.terrain.len(), cells.terrain.len() as u64 * dearest_step);
+        let dearest_link = cells.links.all().map(|link| layer.prices.of_link(link.2)).max();
+        labels.begin(
+            cells.terrain.len(),
+            cells.terrain.len() as u64 * dearest_step.max(dearest_link.unwrap_or(0)),
+        );
+        for &node in barred {
+            labels.bar(node);
+        }
         let (estimate, target) = (|_, _| h, &mut { source });
         match order {
             Order::Buckets => {
@@ -116,15 +127,17 @@ impl Sweep {
         watcher: &mut W,
         work: &mut u64,
     ) -> Halt {
-        let Setting { cells, layer, estimator } = setting;
+        let Setting { cells, layer, estimator, .. } = setting;
         let Scratch { labels, buckets, heap, fifo, parents, .. } = &mut *self.scratch;
         let (aim, reversed) = (self.aim, self.backward.as_ref());
         let estimate = move |_, cell| guess(estimator, aim, reversed.is_some(), cell);
         let (shape, cheapest) = (cells.shape, layer.prices.cheapest);
         let metric = estimator.plain_metric().filter(|_| !W::WATCHES);
         let aimed = cells.bounds.node(aim).filter(|_| reversed.is_none());
-        let bound =
-            estimator.landmarks.zip(aimed).map(|((landmarks, _), aim)| landmarks.toward(aim));
+        let bound = estimator.landmarks.zip(aimed).map(|((landmarks, _), aim)| {
+            let sight = landmarks.sight(&[aim]);
+            move |node| landmarks.bound(node, &sight)
+        });
         let metric = metric.filter(|_| bound.is_some() == estimator.landmarks.is_some());
         if let Some(bits) = layer.even_bits().filter(|_| self.jumps) {
             let parents = Shared::from_mut(&mut parents[..]).as_slice_of_cells();
@@ -176,23 +189,56 @@ impl Sweep {
 
     /// The moves between the source and a node that the sweep has reached, as a walker takes them.
     pub fn legs(&self, setting: Setting, mut node: Node) -> Vec<Leg> {
-        let Setting { cells, layer, .. } = setting;
-        if let Some(bits) = layer.even_bits().filter(|_| self.jumps) {
-            return jumps::legs(bits.gait, cells.bounds, &self.scratch.parents, self.source, node);
+        if let Some(bits) = setting.layer.even_bits().filter(|_| self.jumps) {
+            return jumps::legs(
+                bits.gait,
+                setting.cells.bounds,
+                &self.scratch.parents,
+                self.source,
+                node,
+            );
         }
-        let back = if self.backward.is_some() { 1 } else { -1 };
-        let mut legs = Vec::new();
-        let mut cell = cells.bounds.cell(node);
-        while node != self.source {
-            let offset = layer.moves.list[usize::from(self.scratch.labels.via(node))].axial;
-            extend(&mut legs, offset, 1);
-            cell = cells.shape.shift(cell, offset * back);
-            node = cells.bounds.node(cell).unwrap_or(self.source);
-        }
-        if self.backward.is_none() {
+        let mut legs = reversed(std::iter::from_fn(|| {
+            let leg;
+            (leg, node) = self.step_back(setting, node)?;
+            Some(leg)
+        }));
+        if self.backward.is_some() {
             legs.reverse();
         }
         legs
+    }
+
+    /// The move by which a node was reached, as a walker takes it, and the node at its other end.
+    #[inline]
+    pub fn step_back(
+        &self,
+        Setting { cells, layer, .. }: Setting,
+        node: Node,
+    ) -> Option<(Leg, Node)> {
+        let (labels, cell, forward) =
+            (&self.scratch.labels, cells.bounds.cell(node), self.backward.is_none());
+        let (via, way) =
+            ((node != self.source).then(|| labels.via(node))?, if forward { 1 } else { -1 });
+        if via != LINK {
+            let offset = layer.moves.list[usize::from(via)].axial;
+            return Some((
+                Leg::new(offset, 1),
+                cells.bounds.node(cells.shape.shift(cell, -offset * way))?,
+            ));
+        }
+        // The label does not say which link, but its cost does.
+        let (g, mut best) = (labels.g(node)?, None);
+        layer.each_link(cells, cell, forward, |(other, _), cost| {
+            let through = labels
+                .g(other)
+                .map(|before| before + cost)
+                .filter(|&it| it <= g && !labels.is_barred(other));
+            best = best.max(through.map(|through| (through, other)));
+        });
+        best.map(|(_, other)| {
+            (Leg::link(cells.shape.offset(cells.bounds.cell(other), cell) * way), other)
+        })
     }
 }
 
@@ -204,18 +250,21 @@ fn guess(estimator: Estimator, aim: Cell, backward: bool, cell: Cell) -> u64 {
 
 fn run_on<const MOVES: usize>(
     search: BestFirst<impl Queue, impl Fn(Node, Cell) -> u64, impl Target, impl Watcher>,
-    Setting { cells, layer, .. }: Setting,
+    Setting { cells, layer, barred, .. }: Setting,
     reversed: Option<&MoveSet>,
     work: &mut u64,
 ) -> Halt {
-    match (&layer.exits, reversed) {
+    match (layer.exits.as_ref().filter(|_| barred.is_empty()), reversed) {
         (Some(exits), None) if layer.prices.is_uniform() => {
             search.run(&ByteSteps::<MOVES, false> { cells, layer, exits }, work)
         }
         (Some(exits), None) => search.run(&ByteSteps::<MOVES, true> { cells, layer, exits }, work),
         _ => {
             let (moves, backward) = (reversed.unwrap_or(&layer.moves), reversed.is_some());
-            search.run(&TerrainSteps { cells, layer, moves, backward }, work)
+            search.run(
+                &TerrainSteps { cells, layer, moves, backward, barring: !barred.is_empty() },
+                work,
+            )
         }
     }
 }

@@ -73,11 +73,12 @@ impl Grid {
     /// that the search queues. A request that an index answers has no steps, so name an algorithm or
     /// a heuristic to be sure of seeing a search.
     pub fn trace(&self, request: &Request) -> Trace {
+        let layer = self.layer(request.profile.as_ref());
         let mut trace = Trace {
             result: Err(NoRoute::Unreachable),
-            bounds: self.bounds(),
+            bounds: layer.cells(self).bounds,
             algorithm: request.algorithm,
-            unit: self.layer(request.profile.as_ref()).prices.unit,
+            unit: layer.prices.unit,
             visits: Vec::new(),
             left_queue: Vec::new(),
             expansions: Vec::new(),

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use crate::{
     drawn,
-    oracle::{Mover, Pair, World, config, units, worlds},
+    oracle::{Mover, Pair, World, config, link_prices, rich_worlds, units, worlds},
 };
 
 #[derive(Clone, Debug)]
@@ -13,6 +13,8 @@ enum Action {
     Paint { at: u16, size: (i32, i32), terrain: u8 },
     Ask(u16, [u16; 8]),
     Upkeep(u64),
+    Link([u16; 2], u64),
+    Unlink,
     Prepare,
     PrepareLandmarks,
 }
@@ -21,12 +23,14 @@ fn actions() -> impl Strategy<Value = Vec<Action>> {
     let size = prop_oneof![3 => Just((1, 1)), 1 => (1..12, 1..3), 1 => (1..3, 1..12)];
     let terrain = prop::sample::select(vec![0, 0, 0, 1, 1, 1, 2, 3, 4]);
     let action = prop_oneof![
-        6 => (any::<u16>(), size, terrain).prop_map(|(at, size, terrain)| Action::Paint { at, size, terrain }),
-        8 => any::<(u16, [u16; 8])>().prop_map(|(start, goals)| Action::Ask(start, goals)),
-        5 => (1..3000_u64).prop_map(Action::Upkeep),
-        1 => Just(Action::Prepare),
-        1 => Just(Action::PrepareLandmarks),
-    ];
+            6 => (any::<u16>(), size, terrain).prop_map(|(at, size, terrain)| Action::Paint { at, size, terrain }),
+            8 => any::<(u16, [u16; 8])>().prop_map(|(start, goals)| Action::Ask(start, goals)),
+            5 => (1..3000_u64).prop_map(Action::Upkeep),
+            1 => Just(Action::Prepare),
+    1 => (any::<[u16; 2]>(), link_prices()).prop_map(|(ends, price)| Action::Link(ends, price)),
+    2 => Just(Action::Unlink),
+            1 => Just(Action::PrepareLandmarks),
+        ];
     prop::collection::vec(action, 1..40)
 }
 
@@ -70,6 +74,12 @@ fn play(mut world: World, actions: Vec<Action>) {
                 }
             }
             Action::Upkeep(mut work) => grid.upkeep(&mut work),
+            Action::Link(ends, price) => {
+                if let Some((from, to)) = world.link(ends, price) {
+                    grid.link(from, to, price as f32 / 100.0).unwrap();
+                }
+            }
+            Action::Unlink => world.links.drain(..).for_each(|(from, to, _)| grid.unlink(from, to)),
             Action::Prepare => grid.prepare(),
             Action::PrepareLandmarks => {
                 grid.prepare_for(
@@ -84,7 +94,7 @@ proptest! {
     #![proptest_config(config(300))]
 
     #[test]
-    fn every_engine_is_right_for_any_moves_and_costs(world in worlds(24), actions in actions()) {
+    fn every_engine_is_right_for_any_moves_and_costs(world in rich_worlds(24), actions in actions()) {
         play(world, actions);
     }
 

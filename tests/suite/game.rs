@@ -1,7 +1,11 @@
 //! The plugin in a running, headless game.
 
 mod agents;
+mod determinism;
+mod errands;
 mod motion;
+mod obstacles;
+mod placing;
 mod rerouting;
 mod stress;
 

@@ -57,3 +57,24 @@ fn a_layout_places_rows_and_keeps_the_third_coordinate() {
         assert_eq!(layout.to_point(expected), Vec2::new(1.0, 2.0));
     }
 }
+
+#[test]
+fn isometric_cells_are_diamonds() {
+    let layout = Layout::isometric(64.0, 32.0);
+    let position = layout.to_world(Shape::Square.centre(Cell::new(2, 0)), Vec3::Z);
+    assert_eq!(position, Vec3::new(64.0, 48.0, 1.0));
+    for (aside, cell) in
+        [(Vec3::X * 30.0, (2, 0)), (Vec3::new(20.0, 10.0, 0.0), (3, 0)), (Vec3::Y * 17.0, (3, 1))]
+    {
+        assert_eq!(Shape::Square.cell_at(layout.to_point(position + aside)), cell.into());
+    }
+}
+
+#[test]
+fn floors_lie_one_above_another() {
+    let layout = Layout::new(1.0).with_plane(Plane::Xz).with_rows(Rows::Down).with_floors(10, 3.0);
+    let upstairs = layout.to_world(Vec2::new(2.5, 24.5), Vec3::Y * 0.5);
+    assert_eq!(upstairs, Vec3::new(2.5, 6.5, 4.5));
+    assert_eq!(layout.to_point(upstairs), Vec2::new(2.5, 24.5));
+    assert_eq!(layout.to_world(Vec2::new(2.5, 4.5), upstairs), Vec3::new(2.5, 0.5, 4.5));
+}

@@ -5,12 +5,17 @@ mod answers;
 mod commands;
 mod edits;
 mod engines;
+mod fields;
 mod formats;
 #[cfg(feature = "plugin")]
 mod game;
+mod goals;
 mod layouts;
 mod oracle;
 mod properties;
+mod questions;
+#[cfg(all(feature = "cli", feature = "plugin"))]
+mod saving;
 mod traces;
 
 use bevy_courser::Grid;

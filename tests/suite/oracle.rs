@@ -5,7 +5,7 @@ use std::{
     collections::{BinaryHeap, HashMap},
 };
 
-use bevy_courser::prelude::*;
+use bevy_courser::{Step, StepKind, prelude::*};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 pub type Pair = (i32, i32);
@@ -34,6 +34,28 @@ pub enum Mover {
     Custom(Vec<Pair>),
 }
 
+impl Mover {
+    fn offsets(&self, (x, y): Pair) -> Vec<Pair> {
+        let around = (-2..=2).flat_map(|dx: i32| (-2..=2).map(move |dy: i32| (dx, dy)));
+        let at_square = |lengths: &[i32]| {
+            around.clone().filter(|(dx, dy)| lengths.contains(&(dx * dx + dy * dy))).collect()
+        };
+        let lean = |line: i32, shifted: i32| if line.rem_euclid(2) == shifted { 1 } else { -1 };
+        let mut sides: Vec<Pair> = at_square(&[1]);
+        match self {
+            Self::Four => {}
+            Self::Eight(_) => return at_square(&[1, 2]),
+            Self::Knight => return at_square(&[5]),
+            Self::Custom(offsets) => return offsets.clone(),
+            Self::Hex(Stagger::OddRows) => sides.extend([-1, 1].map(|dy| (lean(y, 1), dy))),
+            Self::Hex(Stagger::EvenRows) => sides.extend([-1, 1].map(|dy| (lean(y, 0), dy))),
+            Self::Hex(Stagger::OddColumns) => sides.extend([-1, 1].map(|dx| (dx, lean(x, 1)))),
+            Self::Hex(Stagger::EvenColumns) => sides.extend([-1, 1].map(|dx| (dx, lean(x, 0)))),
+        }
+        sides
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct World {
     pub min: Pair,
@@ -42,6 +64,12 @@ pub struct World {
     pub mover: Mover,
     /// In hundredths, for each terrain. 0 is blocked.
     pub prices: [u64; 5],
+    /// The width of the unit.
+    pub bulk: i32,
+    /// From, to, and the price in hundredths.
+    pub links: Vec<(Pair, Pair, u64)>,
+    /// The cells that count as walls for now.
+    pub avoided: Vec<Pair>,
 }
 
 impl World {
@@ -53,17 +81,23 @@ impl World {
             Mover::Hex(_) => Moves::default(),
             Mover::Custom(offsets) => Moves::custom(offsets.iter().copied()).unwrap(),
         };
-        (0..).zip(self.prices).fold(Profile::new(moves), |profile, (id, price)| match price {
-            0 => profile.with_blocked(Terrain(id)),
-            _ => profile.with_cost(Terrain(id), price as f32 / 100.0).unwrap(),
-        })
+        (0..).zip(self.prices).fold(
+            Profile::new(moves).with_size(self.bulk as u32).unwrap(),
+            |profile, (id, price)| match price {
+                0 => profile.with_blocked(Terrain(id)),
+                _ => profile.with_cost(Terrain(id), price as f32 / 100.0).unwrap(),
+            },
+        )
     }
 
     /// The grid, with the default profile.
     pub fn cells(&self) -> Grid {
         let bounds = Bounds::new(self.min, self.size.0 as u32, self.size.1 as u32).unwrap();
-        let grid =
+        let mut grid =
             Grid::from_fn(bounds, |cell| Terrain(self.terrain[self.index(cell.into()).unwrap()]));
+        for &(from, to, price) in &self.links {
+            grid.link(from, to, price as f32 / 100.0).unwrap();
+        }
         match self.mover {
             Mover::Hex(stagger) => grid.with_shape(Shape::Hex(stagger)),
             _ => grid,
@@ -98,28 +132,54 @@ impl World {
             .then(|| (y * self.size.0 + x) as usize)
     }
 
+    /// What the unit pays to stand on a cell, or 0 if it cannot.
     pub fn price(&self, cell: Pair) -> u64 {
-        self.index(cell).map_or(0, |index| self.prices[usize::from(self.terrain[index])])
+        let one = |cell: Pair| {
+            self.index(cell)
+                .filter(|_| !self.avoided.contains(&cell))
+                .map_or(0, |index| self.prices[usize::from(self.terrain[index])])
+        };
+        if self.bulk == 1 {
+            return one(cell);
+        }
+        let prices: Vec<_> = self.under(cell).into_iter().map(one).collect();
+        if prices.contains(&0) { 0 } else { prices.into_iter().max().unwrap() }
     }
 
-    fn offsets(&self, (x, y): Pair) -> Vec<Pair> {
-        let around = (-2..=2).flat_map(|dx: i32| (-2..=2).map(move |dy: i32| (dx, dy)));
-        let at_square = |lengths: &[i32]| {
-            around.clone().filter(|(dx, dy)| lengths.contains(&(dx * dx + dy * dy))).collect()
-        };
-        let lean = |line: i32, shifted: i32| if line.rem_euclid(2) == shifted { 1 } else { -1 };
-        let mut sides: Vec<Pair> = at_square(&[1]);
-        match &self.mover {
-            Mover::Four => {}
-            Mover::Eight(_) => return at_square(&[1, 2]),
-            Mover::Knight => return at_square(&[5]),
-            Mover::Custom(offsets) => return offsets.clone(),
-            Mover::Hex(Stagger::OddRows) => sides.extend([-1, 1].map(|dy| (lean(y, 1), dy))),
-            Mover::Hex(Stagger::EvenRows) => sides.extend([-1, 1].map(|dy| (lean(y, 0), dy))),
-            Mover::Hex(Stagger::OddColumns) => sides.extend([-1, 1].map(|dx| (dx, lean(x, 1)))),
-            Mover::Hex(Stagger::EvenColumns) => sides.extend([-1, 1].map(|dx| (dx, lean(x, 0)))),
+    /// The cells under the unit.
+    pub fn under(&self, (x, y): Pair) -> Vec<Pair> {
+        if matches!(self.mover, Mover::Hex(_)) {
+            return self.around(vec![(x, y)], self.bulk / 2);
         }
-        sides
+        let side = || (1 - self.bulk) / 2..=self.bulk / 2;
+        side().flat_map(|dx| side().map(move |dy| (x + dx, y + dy))).collect()
+    }
+
+    /// Some cells, and all within so many steps of them over open ground.
+    pub fn around(&self, mut cells: Vec<Pair>, steps: i32) -> Vec<Pair> {
+        let mover = match self.mover {
+            Mover::Four | Mover::Hex(_) => self.mover.clone(),
+            _ => Mover::Eight(Corners::Avoid),
+        };
+        for _ in 0..steps {
+            let next = |&(x, y): &Pair| {
+                mover.offsets((x, y)).into_iter().map(move |(dx, dy)| (x + dx, y + dy))
+            };
+            cells.extend(cells.iter().flat_map(next).collect::<Vec<_>>());
+            cells.sort_unstable();
+            cells.dedup();
+        }
+        cells
+    }
+
+    /// Adds a link between numbered cells, in place of any that joins them already.
+    pub fn link(&mut self, [from, to]: [u16; 2], price: u64) -> Option<(Pair, Pair)> {
+        let (from, to) = (self.cell(from.into()), self.cell(to.into()));
+        self.links.retain(|link| (link.0, link.1) != (from, to));
+        (from != to).then(|| {
+            self.links.push((from, to, price));
+            (from, to)
+        })
     }
 
     /// Each legal move from a cell, and its cost in 98,500ths of a step.
@@ -136,7 +196,12 @@ impl World {
             (self.price(to) > 0 && (!diagonal || sides >= sides_needed))
                 .then(|| (to, self.price(to) * if diagonal { 1393 } else { 985 }))
         };
-        self.offsets((x, y)).into_iter().filter_map(legal).collect()
+        self.mover.offsets((x, y)).into_iter().filter_map(legal).collect()
+    }
+
+    fn links_from(&self, cell: Pair) -> Vec<(Pair, u64)> {
+        let usable = self.links.iter().filter(|link| link.0 == cell && self.price(link.1) > 0);
+        usable.map(|&(_, to, price)| (to, 985 * price)).collect()
     }
 
     pub fn distances(&self, start: Pair) -> HashMap<Pair, u64> {
@@ -145,7 +210,12 @@ impl World {
         while let Some(Reverse((cost, cell))) = queue.pop() {
             if let std::collections::hash_map::Entry::Vacant(e) = settled.entry(cell) {
                 e.insert(cost);
-                queue.extend(self.moves(cell).iter().map(|&(to, step)| Reverse((cost + step, to))));
+                queue.extend(
+                    [self.moves(cell), self.links_from(cell)]
+                        .concat()
+                        .iter()
+                        .map(|&(to, step)| Reverse((cost + step, to))),
+                );
             }
         }
         settled
@@ -165,11 +235,16 @@ impl World {
         let cells: Vec<Pair> = route.cells().map(Into::into).collect();
         assert_eq!((cells[0], cells[cells.len() - 1]), (start, goal));
         assert_eq!((route.goal().into(), route.step_count()), (goal, cells.len() - 1));
-        let step = |pair: &[Pair]| {
-            let step = self.moves(pair[0]).into_iter().find(|&(to, _)| to == pair[1]);
-            step.unwrap_or_else(|| panic!("illegal step {pair:?} in {cells:?}")).1
+        let cost = |step: Step| {
+            let ways = if step.kind == StepKind::Link {
+                self.links_from(step.from.into())
+            } else {
+                self.moves(step.from.into())
+            };
+            let way = ways.into_iter().find(|&(to, _)| to == step.to.into());
+            way.unwrap_or_else(|| panic!("illegal {step:?} in {cells:?}")).1
         };
-        let cost = cells.windows(2).map(step).sum();
+        let cost = route.steps().map(cost).sum();
         assert_eq!(units(route.cost()), cost);
         cost
     }
@@ -218,13 +293,43 @@ pub fn worlds(side: i32) -> impl Strategy<Value = World> {
             let scattered =
                 |_| if roll(100) < percent { [1, 1, 2, 3, 4][roll(5) as usize] } else { 0 };
             let terrain = (0..size.0 * size.1).map(scattered).collect();
-            let mut world = World { min, size, terrain, mover, prices };
+            let mut world = World {
+                min,
+                size,
+                terrain,
+                mover,
+                prices,
+                bulk: 1,
+                links: Vec::new(),
+                avoided: Vec::new(),
+            };
             for (at, long, short, upright, terrain) in patches {
                 let (x, y) = world.cell(at.into());
                 let (width, height) = if upright { (short, long) } else { (long, short) };
                 for index in 0..width * height {
                     world.set((x + index % width, y + index / width), terrain);
                 }
+            }
+            world
+        },
+    )
+}
+
+pub fn link_prices() -> impl Strategy<Value = u64> {
+    prop::sample::select(vec![1, 100, 100, 250, 900, 100_000])
+}
+
+/// Worlds that often have links, or a unit larger than a cell.
+pub fn rich_worlds(side: i32) -> impl Strategy<Value = World> {
+    let links = prop_oneof![
+        Just(Vec::new()),
+        prop::collection::vec((any::<[u16; 2]>(), link_prices()), 1..6)
+    ];
+    (worlds(side), prop::sample::select(vec![1, 1, 1, 2, 3]), links).prop_map(
+        |(mut world, bulk, links)| {
+            world.bulk = bulk;
+            for (ends, price) in links {
+                world.link(ends, price);
             }
             world
         },

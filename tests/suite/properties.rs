@@ -3,14 +3,14 @@
 use bevy_courser::{Algorithm, Search, prelude::*};
 use proptest::prelude::*;
 
-use crate::oracle::{config, units, worlds};
+use crate::oracle::{config, rich_worlds, units, worlds};
 
 proptest! {
     #![proptest_config(config(600))]
 
     #[test]
     fn routes_are_legal_and_shortest_whenever_they_say_so(
-        world in worlds(24),
+        world in rich_worlds(24),
         ends in any::<[u16; 2]>(),
         weight in prop::sample::select(vec![1.0, 1.0, 0.333, 0.7, 2.5]),
     ) {
@@ -36,7 +36,7 @@ proptest! {
     }
 
     #[test]
-    fn a_heuristic_called_admissible_never_overestimates(world in worlds(16), start: u16) {
+    fn a_heuristic_called_admissible_never_overestimates(world in rich_worlds(16), start: u16) {
         let (grid, start) = (world.grid(), world.open_cell(start.into()));
         for heuristic in Heuristic::NAMED.iter().filter(|it| it.is_admissible(&grid, grid.profile())) {
             for (goal, distance) in world.distances(start) {
@@ -79,7 +79,7 @@ proptest! {
 
     #[test]
     fn a_profile_gives_the_same_route_whether_or_not_the_grid_keeps_it(
-        world in worlds(24),
+        world in rich_worlds(24),
         ends in any::<[u16; 2]>(),
     ) {
         let [start, goal] = ends.map(|end| world.open_cell(end.into()));

@@ -4,31 +4,40 @@ use bevy_courser::StepKind;
 use proptest::prelude::*;
 
 use super::*;
-use crate::oracle::{config, units, worlds};
+use crate::oracle::{config, rich_worlds, units};
 
 proptest! {
     #![proptest_config(config(150))]
 
     #[test]
     fn no_agent_is_ever_in_a_wall_and_every_route_stays_shortest(
-        mut world in worlds(14),
+        mut world in rich_worlds(14),
         trips in prop::collection::vec((any::<[u16; 2]>(), 1.0..40_f32), 1..12),
         script in prop::collection::vec((any::<[u16; 2]>(), 0..7_u8, 1..6_u32), 1..50),
         budget in prop::sample::select(vec![250_000, 250_000, 12]),
     ) {
         prop_assume!(world.price(world.open_cell(0)) > 0);
-        let refuge = world.open_cell(0);
+        let refuge = world.under(world.open_cell(0));
         let mut game = Game::with(world.cells(), CourserPlugin::default().with_budget(budget));
         let agents: Vec<_> = trips.iter().map(|&(ends, speed)| {
             let [start, goal] = ends.map(|end| world.open_cell(end.into()));
-            game.spawn(start, (Goal::at(goal), Agent::new(speed), world.profile()))
+            let mut agent = Agent::new(speed);
+            agent.smooth = ends[0] % 3 == 0;
+            let field = game.app.world_mut().spawn((FlowField::toward([goal]), world.profile())).id();
+            let goal = if ends[1] % 3 == 0 { Goal::flow(field) } else { Goal::at(goal) };
+            let agent = game.spawn(start, (goal, agent, world.profile()));
+            // A unit of an even size stands between cells.
+            if world.bulk == 2 && game.nav().shape() == Shape::Square {
+                game.agent(agent).get_mut::<Transform>().unwrap().translation += Vec3::new(16.0, 16.0, 0.0);
+            }
+            agent
         }).collect();
         game.run(1);
         for ([at, who], terrain, ticks) in script {
             let cell = world.cell(at.into());
             if terrain > 4 {
                 game.agent(agents[usize::from(who) % agents.len()]).insert(Goal::at(cell));
-            } else if cell != refuge {
+            } else if !refuge.contains(&cell) {
                 world.set(cell, terrain);
                 game.nav_mut().set(cell, Terrain(terrain));
             }
@@ -38,11 +47,11 @@ proptest! {
                 let here = journey.cell().into();
                 prop_assert!(world.price(here) > 0, "{:?}", journey);
                 let Some(request) = journey.request() else { continue };
-                let shortest = world.shortest(here, request.goal.into());
+                let shortest = world.shortest(here, request.goals()[0].into());
                 match journey.status() {
                     Status::Following => {
                         let ahead = journey.ahead(game.route(agent).unwrap());
-                        prop_assert_eq!(Ok(world.audit(&ahead, here, request.goal.into())), shortest);
+                        prop_assert_eq!(Ok(world.audit(&ahead, here, request.goals()[0].into())), shortest);
                         prop_assert_eq!(Ok(units(journey.remaining())), shortest);
                     }
                     Status::Failed(_) => prop_assert!(shortest.is_err()),

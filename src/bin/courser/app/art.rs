@@ -30,6 +30,7 @@ pub enum Sprite {
     Disc,
     Eraser,
     Pan,
+    Portal,
 }
 
 impl Sprite {
@@ -41,6 +42,7 @@ impl Sprite {
             Self::Flag => asset!("pieces/flag"),
             Self::Disc => asset!("pieces/disc"),
             Self::Eraser => asset!("pieces/eraser"),
+            Self::Portal => asset!("pieces/portal"),
             Self::Pan => asset!("pieces/pan"),
         }
     }

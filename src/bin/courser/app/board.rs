@@ -53,8 +53,11 @@ impl Board {
         let side = nav_mut(world).bounds().width() as i32;
         world.resource_mut::<Toolbox>().reach = (side / 300).min(Toolbox::MAX_REACH);
         world.resource_mut::<Playback>().restart();
-        // A copy leaves the search space behind, which the history has no use for.
-        let bare = Grid::from_fn(grid.bounds(), |cell| grid.get(cell).unwrap_or_default());
+        // A copy leaves the indexes and the search space behind, which the history has no use for.
+        let mut bare = Grid::from_fn(grid.bounds(), |cell| grid.get(cell).unwrap_or_default());
+        for link in grid.links() {
+            let _ = bare.link(link.from, link.to, link.cost.in_steps() as f32);
+        }
         Self { grid: bare.with_shape(grid.shape()), setup, pieces }
     }
 }

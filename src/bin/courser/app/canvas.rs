@@ -3,6 +3,7 @@
 mod index;
 mod markings;
 mod numbers;
+mod overlays;
 mod pen;
 mod searches;
 mod travellers;
@@ -19,8 +20,11 @@ use super::{
 pub fn show(ui: &mut Ui, world: &mut World) {
     run(ui, world, markings::draw);
     run(ui, world, index::draw);
+    run(ui, world, overlays::draw_portals);
     if world.resource::<Setup>().mode == Mode::Agents {
         run(ui, world, numbers::draw_distances);
+        run(ui, world, overlays::draw_flow);
+        run(ui, world, overlays::draw_range);
         run(ui, world, travellers::draw);
     } else {
         run(ui, world, searches::draw);

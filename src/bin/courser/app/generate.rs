@@ -79,7 +79,8 @@ fn wall_if(blocked: bool) -> Terrain {
 /// Walls up the cells that are cut off from most of the map, so that no piece starts in one.
 fn fill_pockets(grid: Grid, dice: &mut Dice) -> Grid {
     let open = grid.terrain().iter().filter(|&&terrain| terrain != Terrain::WALL).count();
-    let mut fields = (0..4).filter_map(|_| grid.field(dice.open_cell(&grid)?, grid.profile()).ok());
+    let mut fields =
+        (0..4).filter_map(|_| Some(grid.flow_field([dice.open_cell(&grid)?], grid.profile())));
     let mainland = fields.find(|field| {
         2 * grid.bounds().cells().filter_map(|cell| field.distance(cell)).count() > open
     });

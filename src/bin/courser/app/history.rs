@@ -15,6 +15,8 @@ const MOST_BYTES: usize = 256 << 20;
 
 pub enum Change {
     Cells(Vec<(Cell, Terrain)>),
+    /// Pairs of cells to join by a teleporter, or to part.
+    Links(Vec<[Cell; 2]>, bool),
     Board(Box<Board>),
     Add(Vec<Piece>),
     /// By [`Piece::id`], in ascending order.
@@ -34,6 +36,18 @@ impl Change {
                 cells.reverse();
                 (!cells.is_empty()).then_some(Self::Cells(cells))
             }
+            Self::Links(mut pairs, join) => {
+                let mut nav = nav_mut(world);
+                pairs.retain(|&[a, b]| {
+                    let joined = nav.links().any(|link| [link.from, link.to] == [a, b]);
+                    if !join {
+                        nav.unlink(a, b);
+                        nav.unlink(b, a);
+                    }
+                    joined != join && (!join || nav.link_both_ways(a, b, 1.0).is_ok())
+                });
+                (!pairs.is_empty()).then_some(Self::Links(pairs, !join))
+            }
             Self::Board(board) => Some(Self::Board(Box::new(board.open(world)))),
             Self::Add(pieces) => {
                 let mut ids: Vec<_> = pieces.into_iter().map(|piece| piece.spawn(world)).collect();
@@ -50,7 +64,8 @@ impl Change {
     fn bytes(&self) -> usize {
         match self {
             Self::Cells(cells) => size_of_val(&cells[..]),
-            Self::Board(board) => 2 * board.grid.bounds().area() + size_of_val(&board.pieces[..]),
+            Self::Links(pairs, _) => size_of_val(&pairs[..]),
+            Self::Board(board) => 4 * board.grid.bounds().area() + size_of_val(&board.pieces[..]),
             Self::Add(pieces) => size_of_val(&pieces[..]),
             Self::Remove(ids) => size_of_val(&ids[..]),
         }

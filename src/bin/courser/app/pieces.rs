@@ -17,7 +17,10 @@ const KNIGHT_PACE: f32 = 0.45;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Roster>()
         .init_resource::<Dice>()
-        .add_systems(FixedUpdate, (obey_setup, wander).chain().before(CourserSystems::Notice))
+        .add_systems(
+            FixedUpdate,
+            (obey_setup, keep_flow, wander).chain().before(CourserSystems::Notice),
+        )
         .add_systems(FixedUpdate, remember_trips.after(CourserSystems::Plan));
 }
 
@@ -151,7 +154,7 @@ pub fn send_home(nav: Single<&NavGrid>, mut pieces: Query<(&Piece, &mut Transfor
 fn obey_setup(
     setup: Res<Setup>,
     mut nav: Single<&mut NavGrid>,
-    mut pieces: Query<(Entity, Ref<Piece>, &mut Agent)>,
+    mut pieces: Query<(Entity, Ref<Piece>, &mut Agent, &mut Transform)>,
     mut obeyed: Local<Option<Setup>>,
     mut commands: Commands,
 ) {
@@ -162,8 +165,8 @@ fn obey_setup(
     if changed {
         *obeyed = Some(setup.clone());
     }
-    let leaper = terrain::profile(Moves::Knight);
-    for (entity, piece, mut agent) in &mut pieces {
+    let profiles = changed.then(|| [false, true].map(|knight| setup.profile_of(knight)));
+    for (entity, piece, mut agent, mut transform) in &mut pieces {
         if !changed && !piece.is_added() {
             continue;
         }
@@ -173,7 +176,36 @@ fn obey_setup(
         agent.terrain_sets_pace = !setup.leaps(piece.knight);
         let mut entity = commands.entity(entity);
         entity.insert(setup.heuristic_of(piece.knight).clone());
-        entity.insert_if(leaper.clone(), || piece.knight);
+        let profile = profiles.as_ref().map_or_else(
+            || setup.profile_of(piece.knight),
+            |it| it[usize::from(piece.knight)].clone(),
+        );
+        // A piece that has grown may no longer fit where it stands.
+        let middle = setup.middle_of(piece.knight, nav.shape()).extend(0.0);
+        let cell = nav.cell_at(transform.translation - middle);
+        if profile.size() > 1 && !nav.can_stand(cell, &profile) {
+            nav.keep_profile(&profile);
+            transform.translation =
+                nav.position(nav.nearest_open(cell, &profile).unwrap_or(cell)) + middle;
+        }
+        entity.insert(profile);
+    }
+}
+
+fn keep_flow(
+    setup: Res<Setup>,
+    flow: Option<Single<(Entity, &FlowField)>>,
+    mut commands: Commands,
+) {
+    let leads_to_flag =
+        |flow: &FlowField| flow.field().is_none_or(|field| field.goals() == [setup.goal]);
+    match (flow.as_deref(), setup.flow && setup.rally) {
+        (None, true) => _ = commands.spawn(FlowField::toward([setup.goal])),
+        (Some(&(entity, flow)), true) if !leads_to_flag(flow) => {
+            _ = commands.entity(entity).insert(FlowField::toward([setup.goal]));
+        }
+        (Some(&(entity, _)), false) => commands.entity(entity).despawn(),
+        _ => {}
     }
 }
 
@@ -182,22 +214,24 @@ fn wander(
     setup: Res<Setup>,
     nav: Single<&NavGrid>,
     pieces: Query<(Entity, &Piece, &Journey, Option<&Goal>)>,
+    flow: Option<Single<Entity, With<FlowField>>>,
     mut dice: ResMut<Dice>,
     mut commands: Commands,
 ) {
+    let flag = flow.map_or(Goal::at(setup.goal), |flow| Goal::flow(*flow));
     for (entity, piece, journey, goal) in &pieces {
         let next = if setup.rally {
             let there = goal.is_none() && journey.cell() == setup.goal;
-            (!there && goal.map(Goal::cell) != Some(setup.goal)).then_some(setup.goal)
+            (!there && goal != Some(&flag)).then(|| flag.clone())
         } else {
             // A stranded piece tries again about twice a second.
             let stranded = matches!(journey.status(), Status::Failed(_)) && !setup.paused;
             let restless =
                 piece.wanders && (goal.is_none() || stranded && dice.random_ratio(1, 32));
-            restless.then(|| dice.open_cell(&nav)).flatten()
+            restless.then(|| dice.open_cell(&nav)).flatten().map(Goal::at)
         };
         if let Some(next) = next {
-            commands.entity(entity).insert(Goal::at(next));
+            commands.entity(entity).insert(next);
         }
     }
 }
@@ -207,7 +241,7 @@ fn remember_trips(mut pieces: Query<(&mut Piece, &Journey, &Goal, Option<Ref<Rou
         match route {
             Some(route) if route.is_changed() => piece.trip = Some((route.start(), route.goal())),
             None if matches!(journey.status(), Status::Failed(_)) => {
-                piece.trip = Some((journey.cell(), goal.cell()));
+                piece.trip = goal.cell().map(|goal| (journey.cell(), goal));
             }
             _ => {}
         }

@@ -22,6 +22,12 @@ pub struct Setup {
     pub rally: bool,
     /// Whether to show the cost from every cell to the selected piece's goal.
     pub heat_map: bool,
+    /// Whether a rally follows one flow field, which is then drawn.
+    pub flow: bool,
+    /// How wide the agents are, in cells.
+    pub size: u32,
+    /// The budget for which to show where the selected piece can get to, or 0.
+    pub range: u32,
 
     pub start: Cell,
     pub goal: Cell,
@@ -78,6 +84,9 @@ impl Default for Setup {
             paused: false,
             rally: false,
             heat_map: false,
+            flow: false,
+            size: 1,
+            range: 0,
             start: Cell::ZERO,
             goal: Cell::ZERO,
             watched: Racer::a_star(Heuristic::OCTILE),
@@ -102,6 +111,26 @@ impl Setup {
     /// Whether a piece leaps: a knight always does, and any piece if the moves are a knight's.
     pub fn leaps(&self, knight: bool) -> bool {
         knight || self.moves == Moves::Knight
+    }
+
+    pub fn size_of(&self, knight: bool) -> u32 {
+        if self.leaps(knight) { 1 } else { self.size }
+    }
+
+    /// From the centre of a piece's cell to the centre of the piece.
+    pub fn middle_of(&self, knight: bool, shape: Shape) -> Vec2 {
+        Vec2::splat(if shape == Shape::Square && self.size_of(knight).is_multiple_of(2) {
+            0.5
+        } else {
+            0.0
+        })
+    }
+
+    /// The profile of a travelling piece.
+    pub fn profile_of(&self, knight: bool) -> Profile {
+        let profile =
+            super::terrain::profile(if knight { Moves::Knight } else { self.moves.clone() });
+        profile.clone().with_size(self.size_of(knight)).unwrap_or(profile)
     }
 
     pub fn heuristic_of(&self, knight: bool) -> &Heuristic {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use bevy_courser::{Field, Revision, Trace, prelude::*};
+use bevy_courser::{Algorithm, Field, Revision, Trace, prelude::*};
 use bevy_egui::egui::Ui;
 
 use super::{
@@ -114,18 +114,20 @@ pub fn update(
 }
 
 fn ask(setup: &Setup, selected: Option<&Piece>, revision: Revision) -> Question {
-    let profile =
-        |knight| terrain::profile(if knight { Moves::Knight } else { setup.moves.clone() });
     if setup.mode != Mode::Agents {
         let requests = setup.searches().iter().map(|racer| racer.request(setup.start, setup.goal));
-        let requests = requests.map(|request| request.with_profile(profile(false))).collect();
+        let requests = requests
+            .map(|request| request.with_profile(terrain::profile(setup.moves.clone())))
+            .collect();
         return Question { requests, colouring: setup.colouring, revision };
     }
     let request = selected.and_then(|piece| {
         let (start, goal) = piece.trip?;
         let heuristic = setup.heuristic_of(piece.knight).clone();
         Some(
-            Request::new(start, goal).with_heuristic(heuristic).with_profile(profile(piece.knight)),
+            Request::new(start, goal)
+                .with_heuristic(heuristic)
+                .with_profile(setup.profile_of(piece.knight)),
         )
     });
     let colouring = if setup.heat_map { Colouring::Distance } else { Colouring::State };
@@ -138,11 +140,11 @@ impl Question {
         let grid = &*grid;
         let Some(first) = self.requests.first() else { return Vec::new() };
         let profile = first.profile.clone().unwrap_or_default();
-        let exact = Request::new(first.start, first.goal).with_profile(profile.clone());
+        let exact = first.clone().with_algorithm(Algorithm::Auto).with_heuristic(Heuristic::AUTO);
         let shortest = grid.find(&exact).ok();
         let needs_field = matches!(self.colouring, Colouring::Error | Colouring::Distance);
         let field =
-            needs_field.then(|| grid.field(first.goal, &profile).ok().map(Arc::new)).flatten();
+            needs_field.then(|| Arc::new(grid.flow_field(first.goals().iter().copied(), &profile)));
         let study = |request: Request| {
             let trace = grid.trace(&request);
             let index = grid

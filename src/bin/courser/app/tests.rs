@@ -245,6 +245,24 @@ fn jumps_and_landmarks_explore_less_for_as_short_a_route() {
 }
 
 #[test]
+fn a_portal_shortens_the_route_until_it_is_erased_and_survives_a_change_of_scene() {
+    let mut user = User::opens(Scene::Trap);
+    let steps = |user: &User| user.study().trace.result().unwrap().step_count();
+    let before = steps(&user);
+    user.clicks("Portal");
+    user.drags_cells(PointerButton::Primary, (3, 11), (31, 11));
+    assert_eq!(steps(&user), 5);
+    user.drags_cells(PointerButton::Secondary, (31, 11), (31, 11));
+    assert_eq!(steps(&user), before);
+    user.clicks("Undo");
+    user.0.get_by_value("Scenes").click();
+    user.0.run_steps(3);
+    user.clicks("Hexes");
+    user.clicks("Undo");
+    assert_eq!(steps(&user), 5);
+}
+
+#[test]
 fn a_new_map_is_undone_like_any_edit() {
     let mut user = User::opens(Scene::Heuristics);
     let before = user.grid();

@@ -117,7 +117,7 @@ impl Args {
             if dynamic {
                 grid.upkeep(&mut { UPKEEP });
             }
-            (request.start, request.goal) = (trip.start, trip.goal);
+            request = request.with_ends(trip.start, trip.goal);
             let route = grid.find(&request).ok();
             let found = Instant::now();
             cells.clear();

@@ -64,7 +64,7 @@ fn draw(grid: &Grid, request: &Request, trace: &Trace) -> Option<Pixmap> {
     let landings = trace.result().into_iter().flat_map(Route::steps);
     let landings = landings.filter(|step| !shape.touches(step.from, step.to));
     let dots = landings.map(|step| (step.to, palette::ROUTE, width * 1.1));
-    let ends = [(request.start, palette::START), (request.goal, palette::GOAL)];
+    let ends = [(request.start, palette::START), (request.goals()[0], palette::GOAL)];
     let radius = (scale * 0.34).max(width * 2.5);
     let ends = ends.into_iter().flat_map(|(cell, colour)| {
         [(cell, palette::BACKDROP, radius * 1.25), (cell, colour, radius)]

@@ -71,7 +71,7 @@ fn scores(pen: &Pen, visit: &Visit, with_f: bool) {
     let (centre, zoom) = (pen.at(visit.cell), pen.lens.zoom);
     let (small, large) = ((zoom * 0.17).min(17.0), (zoom * 0.22).min(26.0));
     let named =
-        |name, cost| if zoom >= 84.0 { format!("{name} {}", brief(cost)) } else { brief(cost) };
+        |name, cost| if zoom >= 110.0 { format!("{name} {}", brief(cost)) } else { brief(cost) };
     let spread = if pen.shape == Shape::Square { 0.24 } else { 0.2 };
     pen.text(centre + vec2(-spread, -spread) * zoom, named('G', visit.g), small, colour(TEXT));
     pen.text(centre + vec2(spread, spread) * zoom, named('H', visit.h), small, colour(TEXT));

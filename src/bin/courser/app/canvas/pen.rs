@@ -49,7 +49,7 @@ impl Pen {
 
     /// The points of a line along a route, which arcs where the route leaps.
     pub fn course(&self, route: &Route) -> Vec<Vec2> {
-        if route.steps().next().is_some_and(|step| step.kind == StepKind::Leap) {
+        if route.steps().take(2).any(|step| step.kind == StepKind::Leap) {
             return self.course_through(route.cells());
         }
         route.turning_points().map(|cell| self.shape.centre(cell)).collect()

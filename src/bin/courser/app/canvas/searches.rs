@@ -1,7 +1,7 @@
 //! The lab's searches at one step: the current cell, the best route so far, and the two ends.
 
 use bevy::prelude::*;
-use bevy_courser::prelude::*;
+use bevy_courser::{Algorithm, prelude::*};
 use bevy_egui::egui::{Color32, Stroke, Ui};
 
 use super::{numbers::SCORES_ZOOM, pen::Pen};
@@ -27,7 +27,7 @@ pub fn draw(
         let pen = Pen::new(ui, lens, &nav);
         let study = studies.shown.get(number);
         if let Some(study) = study {
-            progress(&pen, study, playback.step(), setup.leaps(false));
+            progress(&pen, &nav, study, playback.step(), setup.leaps(false));
         }
         if lens.zoom >= SCORES_ZOOM && !setup.chequered {
             // The numbers take the middle of the cell.
@@ -52,7 +52,7 @@ pub fn draw(
     }
 }
 
-fn progress(pen: &Pen, study: &Study, step: u32, leaps: bool) {
+fn progress(pen: &Pen, grid: &Grid, study: &Study, step: u32, leaps: bool) {
     let trace = &study.trace;
     if step < trace.steps() {
         let Some(current) = trace.expanded_at(step) else { return };
@@ -61,7 +61,7 @@ fn progress(pen: &Pen, study: &Study, step: u32, leaps: bool) {
         let course = if leaps {
             pen.course_through(cells.into_iter())
         } else {
-            walk_through(pen, &cells, study)
+            walk_through(pen, grid, &cells, study)
         };
         pen.bold_line(&course, colour(ROUTE));
         pen.outline(current.cell, Stroke::new(pen.size(0.07, 2.0).min(4.0), Color32::WHITE));
@@ -76,10 +76,16 @@ fn progress(pen: &Pen, study: &Study, step: u32, leaps: bool) {
 
 /// A jump between two cells of a lineage has one bend: diagonal steps come first, or with four-way
 /// moves those along the row.
-fn walk_through(pen: &Pen, cells: &[Cell], study: &Study) -> Vec<Vec2> {
+fn walk_through(pen: &Pen, grid: &Grid, cells: &[Cell], study: &Study) -> Vec<Vec2> {
     let four_way = study.request.profile.as_ref().is_some_and(|it| *it.moves() == Moves::Four);
+    let linked = |from, to| grid.links().any(|link| (link.from, link.to) == (from, to));
     let bend = |from: Cell, to: Cell| match to - from {
-        _ if pen.shape.touches(from, to) && !four_way || pen.shape != Shape::Square => to,
+        _ if study.request.algorithm != Algorithm::JumpPoint
+            || pen.shape != Shape::Square
+            || linked(from, to) =>
+        {
+            to
+        }
         _ if four_way => from.with_x(to.x),
         way => from + way.signum() * way.abs().min_element(),
     };

@@ -32,6 +32,8 @@ const TURN_RATE: f32 = 14.0;
 #[derive(Component, Default)]
 pub struct Look {
     heading: f32,
+    /// From the centre of its cell to its own.
+    middle: Vec2,
     course: Vec<Vec2>,
     /// The course before the last change, and how much of it still shows.
     fading: (Vec<Vec2>, f32),
@@ -60,7 +62,8 @@ pub fn draw(
     let (pen, seconds) = (Pen::new(ui, lens, &nav), time.delta_secs());
     let crowded = travellers.iter().len() > MOST_ROUTES;
     let size = pen.size(if setup.chequered { 0.9 } else { 1.25 }, if crowded { 3.5 } else { 14.0 });
-    let mut batch = |sprite| Mesh::with_texture(sprites.get(ui.ctx(), sprite, size));
+    let mut batch =
+        |sprite| Mesh::with_texture(sprites.get(ui.ctx(), sprite, size * setup.size as f32));
     let [mut shadows, mut walkers, mut knights] =
         [Sprite::Disc, Sprite::Agent, Sprite::Knight].map(&mut batch);
     let (mut moving, mut counts, mut foremost) = (false, Vec::new(), None);
@@ -68,6 +71,8 @@ pub fn draw(
         let leaps = setup.leaps(traveller.piece.knight);
         let tint = colour(if leaps { KNIGHT } else { AGENT });
         let selected = roster.selected == Some(traveller.entity);
+        let size = size * setup.size_of(traveller.piece.knight) as f32;
+        traveller.look.middle = setup.middle_of(traveller.piece.knight, nav.shape());
         if !crowded && !selected {
             traveller.draw_route(&pen, seconds, |course, part| {
                 pen.faint_line(course, tint.gamma_multiply(0.36 * part));
@@ -181,7 +186,12 @@ impl TravellerItem<'_, '_> {
             let arc = pen.course_through([step.from, step.to].into_iter());
             course.extend(&arc[((arc.len() - 1) as f32 * part).ceil() as usize..]);
         }
-        course.extend(self.route.iter().flat_map(|route| pen.course(&self.journey.ahead(route))));
+        course.extend(
+            self.route
+                .iter()
+                .flat_map(|route| pen.course(&self.journey.ahead(route)))
+                .map(|point| point + self.look.middle),
+        );
         let look = &mut *self.look;
         let before = std::mem::replace(&mut look.course, course);
         // While a wall is being painted routes change every frame, and should still show.

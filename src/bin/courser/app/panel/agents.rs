@@ -70,7 +70,7 @@ pub fn show(
         commands.queue(Change::Remove(ids.split_off(wanted)));
     }
 
-    CollapsingHeader::new("Goals").show(ui, |ui| {
+    CollapsingHeader::new("Goals, range and size").show_unindented(ui, |ui| {
         let rally = ui.checkbox(&mut setup.rally, "All make for one flag");
         if rally.on_hover_text("Every piece attacks the same goal").changed()
             && let Some((_, goal)) = selected.and_then(|piece| piece.trip)
@@ -79,5 +79,14 @@ pub fn show(
         }
         ui.checkbox(&mut setup.heat_map, "Heat map")
             .on_hover_text("Colour every cell by its cost to the flag");
+        let flow = ui
+            .checkbox(&mut setup.flow, "Flow field")
+            .on_hover_text("All make for the flag by one shared field");
+        setup.rally |= flow.changed() && setup.flow;
+        setup.flow &= setup.rally;
+        ui.add(Slider::new(&mut setup.range, 0..=30).text("Range"))
+            .on_hover_text("Where the yellow piece can get to for this cost");
+        ui.add(Slider::new(&mut setup.size, 1..=4).text("Size"))
+            .on_hover_text("How many cells wide the agents are");
     });
 }

@@ -15,7 +15,10 @@ use crate::{
         theme::{colour, quiet},
         tilemap::ramp,
     },
-    palette::{EXPLORED, EXPLORED_BACKWARD, FRONTIER, GOAL, GROUND, ROUTE, Rgb, START, app::INDEX},
+    palette::{
+        EXPLORED, EXPLORED_BACKWARD, FRONTIER, GOAL, GROUND, ROUTE, Rgb, START,
+        app::{INDEX, PORTAL},
+    },
 };
 
 const SWATCH: f32 = 13.0;
@@ -51,6 +54,19 @@ pub fn show(
             });
         };
         picture(ui, "Goal", Sprite::Flag, GOAL);
+        if nav.links().next().is_some() {
+            picture(ui, "Portal", Sprite::Portal, PORTAL);
+        }
+        if setup.mode == Mode::Agents && setup.range > 0 {
+            entry(ui, "In range", |ui, rect| {
+                ui.painter().rect_stroke(
+                    rect,
+                    3,
+                    Stroke::new(1.5, colour(START)),
+                    StrokeKind::Inside,
+                );
+            });
+        }
         if playback.step() < playback.length() {
             entry(ui, "Current", |ui, rect| {
                 ui.painter().rect_stroke(

@@ -17,7 +17,7 @@ use crate::{
     },
     palette::{
         GOAL,
-        app::{AGENT, KNIGHT, TEXT},
+        app::{AGENT, KNIGHT, PORTAL, TEXT},
     },
 };
 
@@ -31,7 +31,7 @@ pub fn show(
     mut commands: Commands,
 ) {
     ui.add_space(6.0);
-    buttons(ui, 5, Tool::ALL, |ui, size, (tool, key)| {
+    buttons(ui, 6, Tool::ALL, |ui, size, (tool, key)| {
         let selected = toolbox.tool == tool;
         let response = ui.add_sized([size.x, 43.0], Button::new("").selected(selected));
         response
@@ -42,6 +42,7 @@ pub fn show(
             Tool::Agent => (Sprite::Agent, AGENT),
             Tool::Knight => (Sprite::Knight, KNIGHT),
             Tool::Goal => (Sprite::Flag, GOAL),
+            Tool::Portal => (Sprite::Portal, PORTAL),
             Tool::Pan => (Sprite::Pan, TEXT),
         };
         let icon =

@@ -1,0 +1,137 @@
+//! Mends a field after edits, touching only the cells whose distance changes (after Ramalingam and
+//! Reps, 1996).
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use super::UNREACHED;
+use crate::{
+    Cell,
+    grid::{Cells, Layer, MoveSet, Node},
+};
+
+pub(super) struct Repair<'a> {
+    cells: &'a Cells,
+    layer: &'a Layer,
+    reversed: MoveSet,
+    /// In order.
+    goals: &'a [Node],
+    distances: &'a mut [u64],
+    queue: BinaryHeap<Reverse<(u64, Node)>>,
+}
+
+impl<'a> Repair<'a> {
+    pub fn new(
+        cells: &'a Cells,
+        layer: &'a Layer,
+        goals: &'a [Node],
+        distances: &'a mut [u64],
+    ) -> Self {
+        Self {
+            cells,
+            layer,
+            reversed: layer.moves.reversed(),
+            goals,
+            distances,
+            queue: BinaryHeap::new(),
+        }
+    }
+
+    /// Follows edits to some cells. `false` means that it gave up, since filling afresh is quicker.
+    pub fn run(mut self, edited: impl Iterator<Item = Cell>) -> bool {
+        let (cells, layer) = (self.cells, self.layer);
+        let mut suspects: Vec<_> = edited
+            .flat_map(|cell| layer.affected_by(cells, cell))
+            .filter_map(|cell| cells.bounds.node(cell))
+            .collect();
+        suspects.sort_unstable();
+        suspects.dedup();
+        let mut work = 256 + self.distances.len() / 24;
+        self.queue
+            .extend(suspects.iter().map(|&node| Reverse((self.distances[node as usize], node))));
+        // Nearest first, a cell whose neighbours no longer bear out its distance loses it.
+        while let Some(Reverse((distance, node))) = self.queue.pop() {
+            if distance == UNREACHED
+                || self.distances[node as usize] != distance
+                || self.best(node) <= distance
+            {
+                continue;
+            }
+            self.distances[node as usize] = UNREACHED;
+            suspects.push(node);
+            layer.each_step(
+                cells,
+                &self.reversed,
+                cells.bounds.cell(node),
+                true,
+                |_| true,
+                |next, cost, _| {
+                    let known = self.distances[next.0 as usize];
+                    if known != UNREACHED
+                        && known >= distance.saturating_add(cost * layer.prices.unit)
+                    {
+                        self.queue.push(Reverse((known, next.0)));
+                    }
+                },
+            );
+            work -= 1;
+            if work == 0 {
+                return false;
+            }
+        }
+        self.spread_from(&suspects, work)
+    }
+
+    /// Gives some cells the best that their neighbours offer, and passes any gain on.
+    pub fn spread_from(mut self, seeds: &[Node], mut work: usize) -> bool {
+        let (cells, layer) = (self.cells, self.layer);
+        for &node in seeds {
+            let best = self.best(node);
+            if best != UNREACHED {
+                self.distances[node as usize] = best;
+                self.queue.push(Reverse((best, node)));
+            }
+        }
+        while let Some(Reverse((distance, node))) = self.queue.pop() {
+            if self.distances[node as usize] != distance {
+                continue;
+            }
+            layer.each_step(
+                cells,
+                &self.reversed,
+                cells.bounds.cell(node),
+                true,
+                |_| true,
+                |next, cost, _| {
+                    let offered = distance + cost * layer.prices.unit;
+                    if offered < self.distances[next.0 as usize] {
+                        self.distances[next.0 as usize] = offered;
+                        self.queue.push(Reverse((offered, next.0)));
+                    }
+                },
+            );
+            let Some(left) = work.checked_sub(1) else { return false };
+            work = left;
+        }
+        true
+    }
+
+    /// A cell's distance, going by its neighbours'.
+    fn best(&self, node: Node) -> u64 {
+        let (cell, layer, mut best) = (self.cells.bounds.cell(node), self.layer, UNREACHED);
+        if !layer.is_open(self.cells, cell) {
+            return UNREACHED;
+        }
+        layer.each_step(
+            self.cells,
+            &layer.moves,
+            cell,
+            false,
+            |_| true,
+            |next, cost, _| {
+                best = best
+                    .min(self.distances[next.0 as usize].saturating_add(cost * layer.prices.unit));
+            },
+        );
+        if self.goals.binary_search(&node).is_ok() { 0 } else { best }
+    }
+}

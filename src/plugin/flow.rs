@@ -1,0 +1,70 @@
+//! Flow fields as entities.
+
+use bevy_ecs::prelude::*;
+use bevy_reflect::prelude::*;
+
+use super::{NavGrid, OnGrid};
+use crate::{Cell, Field, Profile, Request};
+
+/// A [`Field`] that the plugin keeps repaired, for any number of agents with [`Goal::flow`](super::Goal::flow).
+///
+/// It is for the grid's own profile, unless its entity has a [`Profile`]. To change its goals,
+/// insert another.
+#[derive(Component, Reflect, Clone, Debug)]
+#[reflect(opaque)]
+#[reflect(Component, Clone)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    reflect(Serialize, Deserialize)
+)]
+#[cfg_attr(feature = "serde", serde(from = "Vec<Cell>", into = "Vec<Cell>"))]
+pub struct FlowField {
+    pub(super) request: Request,
+    field: Option<Field>,
+}
+
+impl FlowField {
+    /// Leads to the nearest of some cells.
+    pub fn toward(goals: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        Self { request: Request::nearest(Cell::ZERO, goals), field: None }
+    }
+
+    /// The field as of the last tick, once there has been one.
+    pub fn field(&self) -> Option<&Field> {
+        self.field.as_ref()
+    }
+}
+
+impl From<Vec<Cell>> for FlowField {
+    fn from(goals: Vec<Cell>) -> Self {
+        Self::toward(goals)
+    }
+}
+
+impl From<FlowField> for Vec<Cell> {
+    fn from(flow: FlowField) -> Self {
+        flow.request.goals().to_vec()
+    }
+}
+
+pub(super) fn repair(
+    mut flows: Query<(&mut FlowField, Option<&Profile>, Option<&OnGrid>)>,
+    grids: Query<(Entity, &NavGrid)>,
+) {
+    for (mut flow, profile, on_grid) in &mut flows {
+        let Some((_, nav)) = OnGrid::find(on_grid, &grids) else { continue };
+        let profile = profile.unwrap_or(nav.profile());
+        match flow
+            .field()
+            .filter(|field| field.profile() == profile)
+            .map(|field| field.is_current(nav))
+        {
+            Some(true) => {}
+            Some(false) => flow.field.iter_mut().for_each(|field| field.repair(nav)),
+            None => {
+                flow.field = Some(nav.flow_field(flow.request.goals().iter().copied(), profile));
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Entities that stand in the way.
+
+use bevy_ecs::prelude::*;
+use bevy_reflect::prelude::*;
+use bevy_transform::components::Transform;
+use glam::{UVec2, Vec2};
+
+use super::{Agent, NavGrid, OnGrid, react::Seen};
+use crate::{Cell, Shape, Terrain, grid::cells_between};
+
+/// [Covers](crate::Grid::cover) the cells under an entity's `Transform`, until it moves, is
+/// despawned or loses this component. The entity's bits are the cover's key.
+///
+/// On an [`Agent`] it does nothing, since the agent would be in its own way. Have others
+/// [`Avoid`](super::Avoid) its cell instead.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[require(Transform, Footing)]
+#[non_exhaustive]
+pub struct Obstacle {
+    /// The columns and rows that it covers, around its `Transform`.
+    pub size: UVec2,
+    /// What it makes of them. For a door, use a terrain that only some profiles can enter.
+    pub terrain: Terrain,
+}
+
+/// One cell of wall.
+impl Default for Obstacle {
+    fn default() -> Self {
+        Self::of(Terrain::WALL)
+    }
+}
+
+impl Obstacle {
+    /// One cell of a terrain.
+    pub const fn of(terrain: Terrain) -> Self {
+        Self { size: UVec2::ONE, terrain }
+    }
+
+    /// Sets [`size`](Self::size).
+    #[must_use]
+    pub const fn with_size(self, width: u32, height: u32) -> Self {
+        Self { size: UVec2::new(width, height), ..self }
+    }
+
+    /// The cells that it would cover at a world position, as for [`would_cut_off`](crate::Grid::would_cut_off).
+    pub fn cells(&self, nav: &NavGrid, position: glam::Vec3) -> Vec<Cell> {
+        self.around(nav, nav.point_of(position, false))
+    }
+
+    fn around(self, nav: &NavGrid, point: Vec2) -> Vec<Cell> {
+        let (bounds, size) = (nav.bounds(), self.size.min(UVec2::splat(1 << 16)).as_ivec2());
+        // On squares, the middle of an even size lies between two cells.
+        let aside =
+            if nav.shape() == Shape::Square { (1 - size % 2).as_vec2() / 2.0 } else { Vec2::ZERO };
+        let first = nav.cell_under(point - aside).saturating_sub((size - 1) / 2);
+        cells_between(first.max(bounds.min()), first.saturating_add(size - 1).min(bounds.max()))
+            .collect()
+    }
+}
+
+/// The grid that an obstacle has covered.
+#[derive(Component, Default)]
+#[component(clone_behavior = Ignore)]
+pub(super) struct Footing(Option<Entity>);
+
+type Placed = (
+    Entity,
+    Ref<'static, Obstacle>,
+    Ref<'static, Transform>,
+    Option<&'static OnGrid>,
+    Option<&'static ChildOf>,
+    &'static mut Footing,
+);
+
+pub(super) fn lay(
+    mut obstacles: Query<Placed, Without<Agent>>,
+    mut grids: Query<(Entity, &mut NavGrid, &Seen)>,
+) {
+    let only = grids.single().ok().map(|(grid, ..)| grid);
+    // A grid that has been replaced or moved has to be told of them all again.
+    let upset: Vec<_> = grids
+        .iter()
+        .filter(|(_, nav, seen)| !seen.is_the_same_grid(nav))
+        .map(|(grid, ..)| grid)
+        .collect();
+    for (entity, obstacle, transform, on_grid, parent, mut footing) in &mut obstacles {
+        let current = footing.0.filter(|&grid| grids.contains(grid));
+        let wanted =
+            on_grid.map(|it| it.0).or(current).or(only).filter(|&grid| grids.contains(grid));
+        if wanted != footing.0 {
+            if let Some((_, mut nav, _)) = current.and_then(|grid| grids.get_mut(grid).ok()) {
+                nav.uncover(entity.to_bits());
+            }
+            footing.0 = wanted;
+        } else if !(obstacle.is_changed()
+            || transform.is_changed()
+            || wanted.is_some_and(|it| upset.contains(&it)))
+        {
+            continue;
+        }
+        if let Some((grid, mut nav, _)) = wanted.and_then(|grid| grids.get_mut(grid).ok()) {
+            let point =
+                nav.point_of(transform.translation, parent.is_some_and(|it| it.parent() == grid));
+            let (cells, before) = (obstacle.around(&nav, point), nav.revision());
+            nav.bypass_change_detection().cover(entity.to_bits(), cells, obstacle.terrain);
+            if nav.revision() != before {
+                nav.set_changed();
+            }
+        }
+    }
+}
+
+pub(super) fn lift(
+    removed: On<Remove, Obstacle>,
+    mut footings: Query<&mut Footing>,
+    mut grids: Query<&mut NavGrid>,
+) {
+    let grid = footings.get_mut(removed.entity).ok().and_then(|mut footing| footing.0.take());
+    if let Some(mut nav) = grid.and_then(|grid| grids.get_mut(grid).ok()) {
+        nav.uncover(removed.entity.to_bits());
+    }
+}

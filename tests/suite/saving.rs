@@ -1,0 +1,66 @@
+//! Saved games.
+
+use bevy_courser::prelude::*;
+use proptest::prelude::*;
+
+use crate::oracle::{config, rich_worlds};
+
+/// Every later release must read this.
+const VERSION_1: &str = r#"{"version":1,"min":[-1,0],"size":[3,2],"shape":"Square",
+    "profile":{"moves":"Four","size":1,"costs":[[2,0.5],[3,null]]},
+    "ground":[[0,1],[1,1],[2,2],[3,1],[0,1]],"links":[[[-1,0],[1,0],2.5]]}"#;
+
+fn round_trip<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) -> T {
+    serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
+}
+
+proptest! {
+    #![proptest_config(config(100))]
+
+    #[test]
+    fn a_grid_comes_back_as_it_was(world in rich_worlds(12)) {
+        prop_assert_eq!(round_trip(&world.grid()), world.grid());
+    }
+}
+
+#[test]
+fn a_grid_of_version_1_opens() {
+    let grid: Grid = serde_json::from_str(VERSION_1).unwrap();
+    assert_eq!(grid.route((-1, 1), (1, 1)).unwrap().cost().to_string(), "4.50");
+}
+
+#[test]
+fn a_damaged_or_newer_grid_is_refused_with_the_cause() {
+    let changes = [
+        (r#""version":1"#, r#""version":2"#, "version 2"),
+        ("[3,1],", "[3,4000000000],", "6 cells"),
+        ("[3,2]", "[300000,2]", "limit"),
+        (r#""size":1"#, r#""size":0"#, "wide"),
+        ("[1,0],2.5", "[9,0],2.5", "outside"),
+        (r#""Four""#, r#"{"Custom":[[0,0]]}"#, "a move"),
+    ];
+    for (from, to, cause) in changes {
+        let error = serde_json::from_str::<Grid>(&VERSION_1.replace(from, to)).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn covers_are_left_to_their_obstacles() {
+    let mut grid = Grid::new(2, 1);
+    grid.cover(1, [(1, 0)], Terrain::WALL);
+    assert_eq!(round_trip(&grid), Grid::new(2, 1));
+}
+
+#[test]
+fn an_agents_components_come_back_as_they_were() {
+    let goals = [Goal::at((1, 2)).next_to(), Goal::nearest([(3, 4)]).within(2).or_closest()];
+    let parts = (
+        Agent::new(3.0).smoothed(),
+        Waypoints::patrol(goals),
+        Heuristic::HEX.weighted(1.5),
+        Layout::isometric(2.0, 1.0),
+    );
+    assert_eq!(round_trip(&parts), parts);
+    assert!(serde_json::to_string(&Heuristic::custom(|_, _| 0.0)).is_err());
+}
