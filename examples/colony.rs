@@ -95,17 +95,19 @@ fn order(
     }
 }
 
-/// Whenever the jobs change, each pawn looks again for the nearest that it can get beside.
+/// One pawn at a time looks for the nearest job that it can get beside, and that no other is making for.
 fn find_work(
-    jobs: Query<Entity, With<Job>>,
-    new: Query<(), Added<Job>>,
-    pawns: Query<(Entity, &Journey), With<Pawn>>,
+    jobs: Query<(Entity, &Transform), With<Job>>,
+    pawns: Query<(Entity, &Journey, Option<&Route>), With<Pawn>>,
+    nav: Single<&NavGrid>,
     mut commands: Commands,
 ) {
-    for (pawn, journey) in pawns.iter().filter(|_| !jobs.is_empty()) {
-        if journey.status() == Status::Idle || !new.is_empty() {
-            commands.entity(pawn).insert(Goal::nearest_entity(jobs).next_to());
-        }
+    let choosing = |status| matches!(status, Status::Queued | Status::Searching);
+    let free = pawns.iter().find(|(_, journey, _)| journey.status() != Status::Following);
+    if let Some((pawn, ..)) = free.filter(|_| !pawns.iter().any(|it| choosing(it.1.status()))) {
+        let taken: Vec<_> = pawns.iter().filter_map(|(.., route)| route).map(Route::aim).collect();
+        let open = jobs.iter().filter(|(_, at)| !taken.contains(&nav.cell_at(at.translation)));
+        commands.entity(pawn).insert(Goal::nearest_entity(open.map(|(job, _)| job)).next_to());
     }
 }
 
@@ -115,10 +117,6 @@ fn build(arrived: On<Arrived>, mut jobs: Query<&mut Sprite, With<Job>>, mut comm
     {
         *sprite = Sprite::from_color(Color::srgb_u8(125, 137, 156), Vec2::splat(31.0));
         commands.entity(job).remove::<Job>().insert(Obstacle::default());
-        // Others were on their way to it.
-        commands.run_system_cached(|pawns: Query<Entity, With<Pawn>>, mut commands: Commands| {
-            pawns.iter().for_each(|pawn| _ = commands.entity(pawn).remove::<Goal>());
-        });
     }
 }
 

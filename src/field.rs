@@ -2,6 +2,7 @@
 
 mod flood;
 mod range;
+mod rays;
 mod repair;
 
 pub use self::range::Range;
@@ -164,7 +165,9 @@ impl Field {
         for &goal in &goals {
             self.distances[goal as usize] = 0;
         }
-        if !flood::flood(cells, layer, &goals, &mut self.distances) {
+        if !rays::cast(&grid.pool, cells, layer, &goals, &mut self.distances)
+            && !flood::flood(cells, layer, &goals, &mut self.distances)
+        {
             Repair::new(cells, layer, &goals, &mut self.distances).spread_from(&goals, usize::MAX);
         }
     }

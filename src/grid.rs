@@ -51,7 +51,8 @@ pub type Cell = glam::IVec2;
 
 /// A rectangle of cells, each with a [`Terrain`].
 ///
-/// An edit is one call, and the next question sees it.
+/// An edit is one call, and the next question sees it. A clone has no landmarks until it
+/// [prepares](Self::prepare) its own.
 ///
 /// ```
 /// # use bevy_courser::prelude::*;
@@ -136,6 +137,7 @@ impl Grid {
 
     /// The profile of every question and agent that does not bring one. At first it is eight-way,
     /// and only walls block.
+    #[inline]
     pub fn profile(&self) -> &Profile {
         &self.layers[0].profile
     }
@@ -158,11 +160,13 @@ impl Grid {
     }
 
     /// The cells that the grid covers.
+    #[inline]
     pub fn bounds(&self) -> Bounds {
         self.cells.bounds
     }
 
     /// Squares or hexes.
+    #[inline]
     pub fn shape(&self) -> Shape {
         self.cells.shape
     }
@@ -244,6 +248,7 @@ impl Grid {
     }
 
     /// The layer of a profile, or of the grid's own.
+    #[inline]
     pub(crate) fn layer(&self, profile: Option<&Profile>) -> Cow<'_, Layer> {
         let passing = || Cow::Owned(Layer::passing(profile.unwrap_or(self.profile()), &self.cells));
         self.kept_layer(profile).map_or_else(passing, Cow::Borrowed)

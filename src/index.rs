@@ -14,10 +14,7 @@ mod report;
 mod sightlines;
 pub(crate) mod slices;
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
-};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 pub(crate) use self::landmarks::{Landmarks, Sight};
 pub use self::report::IndexReport;
@@ -34,7 +31,7 @@ const CALM: u32 = 64;
 #[derive(Default)]
 pub(crate) struct Index {
     pub hubs: Option<AgingHubs>,
-    pub landmarks: Option<Arc<Landmarks>>,
+    pub landmarks: Option<Box<Landmarks>>,
     /// Changes when the landmarks do, which a paused search must not miss.
     pub edition: u64,
     /// The work of the searches since upkeep last looked. A sum is the same in any order, so
@@ -72,13 +69,11 @@ enum Built {
     Landmarks(Landmarks),
 }
 
-/// A copy shares what is built, and leaves what is being built.
+/// A copy shares the hub labels. It leaves the landmarks, which edits change and are slow to copy.
 impl Clone for Index {
     fn clone(&self) -> Self {
-        let (hubs, landmarks) = (self.hubs.clone(), self.landmarks.clone());
         Self {
-            hubs,
-            landmarks,
+            hubs: self.hubs.clone(),
             edition: self.edition,
             ledger: self.ledger.clone(),
             ..Self::default()
@@ -205,8 +200,7 @@ impl Layer {
         };
         let mut lost = index.job.take_if(spoilt).is_some_and(|(kind, _)| kind == Kind::Landmarks);
         if let Some(mut landmarks) = index.landmarks.take() {
-            let sound = landmarks.suit(self)
-                && (!better || Arc::make_mut(&mut landmarks).mend(cells, self, cell));
+            let sound = landmarks.suit(self) && (!better || landmarks.mend(cells, self, cell));
             self.index.landmarks = sound.then_some(landmarks);
             lost |= !sound;
         }
@@ -231,12 +225,17 @@ impl Layer {
             return Some(Kind::Landmarks);
         }
         if let Some(bits) = self.even_bits() {
-            if index.hubs.as_ref().is_some_and(AgingHubs::is_fresh) {
+            let fresh = index.hubs.as_ref().is_some_and(AgingHubs::is_fresh);
+            // Beside hub labels, landmarks serve only the requests that those cannot.
+            let spare =
+                || budget.saturating_sub(index.hubs.as_ref().map_or(0, |aging| aging.hubs.bytes()));
+            if fresh && (eager || Landmarks::bytes_for(cells, self) > spare()) {
                 return None;
             }
             let hopeless =
                 ledger.too_many_corners.is_some_and(|many| 4 * bits.corner_count >= 3 * many);
-            if !hopeless
+            if !fresh
+                && !hopeless
                 && Hubs::may_fit(bits, budget)
                 && (eager || 2 * ledger.demand_since_edit >= Hubs::effort(bits))
             {
@@ -246,7 +245,7 @@ impl Layer {
         // Landmarks that still stand, or that would only help jump point search, can wait longer.
         let patience = ledger.landmarks_lost.min(6)
             + if index.landmarks.is_some() { 3 } else { 0 }
-            + if self.suits_jumps() { 2 } else { 0 };
+            + if self.suits_jumps() && index.hubs.is_none() { 2 } else { 0 };
         let earned =
             2 * ledger.demand_since_landmarks >= Landmarks::effort(cells, self) << patience;
         (landmarks_stale && (eager || earned) && landmarks_fit()).then_some(Kind::Landmarks)
@@ -283,13 +282,16 @@ impl Layer {
                 index.ledger.too_many_corners =
                     bits.filter(|_| hubs.is_none()).map(|bits| bits.corner_count);
                 index.ledger.demand_since_edit = 0;
+                if hubs.is_some() {
+                    index.ledger.demand_since_landmarks = 0;
+                }
                 index.hubs = hubs.zip(bits).map(|(hubs, bits)| AgingHubs::new(*hubs, bits));
                 if crowded(index) {
                     (index.landmarks, index.edition) = (None, fresh_edition());
                 }
             }
             Built::Landmarks(landmarks) => {
-                self.index.landmarks = landmarks.suit(self).then(|| Arc::new(landmarks));
+                self.index.landmarks = landmarks.suit(self).then(|| Box::new(landmarks));
                 let index = &mut self.index;
                 (index.edition, *index.landmarks_asked.get_mut()) = (fresh_edition(), false);
                 (index.ledger.demand_since_landmarks, index.ledger.edited_since_landmarks) =

@@ -6,10 +6,10 @@ mod bidirectional;
 pub(crate) mod elbow;
 pub(crate) mod estimator;
 mod heuristic;
-mod jumps;
+pub(crate) mod jumps;
 pub(crate) mod labels;
 pub(crate) mod metric;
-mod pool;
+pub(crate) mod pool;
 pub(crate) mod quest;
 mod questions;
 pub(crate) mod queue;
@@ -203,7 +203,10 @@ fn present(
     if request.is_automatic() && layer.moves.only_walks() {
         straighten::straighten(cells, layer, &quest.barred, request.start, &mut found.legs);
     }
-    let aim = quest::goal_served(grid, layer, request, cells.bounds.cell(found.end));
+    let aim = match request.goals() {
+        &[only] => only,
+        _ => quest::goal_served(grid, layer, request, cells.bounds.cell(found.end)),
+    };
     let mut route =
         Route::new(request.start, found.legs, cells.shape, layer.prices.cost(found.distance), aim);
     if let Ends::Many(many) = &quest.ends {

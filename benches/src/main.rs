@@ -45,10 +45,10 @@ enum Topic {
     Plugin,
     /// Time and memory as the map grows
     Scaling,
-/// Flow fields and their repair
-Fields,
-/// Each feature on a small and a large map
-Features,
+    /// Flow fields and their repair
+    Fields,
+    /// Each feature on a small and a large map
+    Features,
 }
 
 fn main() -> Result<()> {
@@ -64,8 +64,8 @@ fn main() -> Result<()> {
             Topic::Dynamic => editing::dynamic(&args.data.join("dynamic"))?,
             Topic::Plugin => plugin::crowd(&maps, args.threads),
             Topic::Fields => features::fields(&maps),
-Topic::Features => features::questions(),
-Topic::Scaling => scaling::sizes(),
+            Topic::Features => features::questions(),
+            Topic::Scaling => scaling::sizes(),
         }
     }
     Ok(())

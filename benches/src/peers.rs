@@ -7,8 +7,8 @@ use grid_util::{grid::ValueGrid, point::Point};
 
 const STRAIGHT: u32 = 985;
 const DIAGONAL: u32 = 1393;
-        const EIGHT: [(i32, i32); 8] =
-            [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+const EIGHT: [(i32, i32); 8] =
+    [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
 /// A grid for `pathfinding`, whose successors are listed without allocating.
 pub struct Plain {
@@ -78,7 +78,11 @@ impl Plain {
         pathfinding::prelude::dijkstra_all(&goal.into(), |&at| self.successors::<true>(at, &EIGHT))
     }
 
-    fn successors<const DIAGONALS: bool>(&self, (x, y): (i32, i32), offsets: &'static [(i32, i32)]) -> impl Iterator<Item = ((i32, i32), u32)> {
+    fn successors<const DIAGONALS: bool>(
+        &self,
+        (x, y): (i32, i32),
+        offsets: &'static [(i32, i32)],
+    ) -> impl Iterator<Item = ((i32, i32), u32)> {
         offsets.iter().filter_map(move |&(dx, dy)| {
             let (to, diagonal) = ((x + dx, y + dy), DIAGONALS && dx != 0 && dy != 0);
             let cuts = diagonal && (self.cost((to.0, y)) == 0 || self.cost((x, to.1)) == 0);

@@ -9,7 +9,7 @@ use bevy_northstar::prelude as northstar;
 use crate::{
     maps::{self, Map},
     peers,
-    table::{Table, mean, percentile, timed},
+    table::{Table, percentile, timed},
 };
 
 const AGENTS: usize = 10_000;
@@ -52,8 +52,8 @@ fn theirs(map: &Map, pairs: &[(Cell, Cell)], threads: usize) -> f64 {
     timed(|| app.update()).1
 }
 
-/// The frames until every agent has had a route, and then some frames of walking.
-fn ours(grid: Grid, pairs: &[(Cell, Cell)], threads: usize) -> [Vec<f64>; 2] {
+/// Some frames with no goals, those until every agent has had a route, and some of walking.
+fn ours(grid: Grid, pairs: &[(Cell, Cell)], threads: usize) -> [Vec<f64>; 3] {
     let (mut app, nav) = (headless(threads), NavGrid::new(grid));
     app.add_plugins(CourserPlugin::default());
     let spawn = |&(start, _): &(Cell, Cell)| {
@@ -61,14 +61,14 @@ fn ours(grid: Grid, pairs: &[(Cell, Cell)], threads: usize) -> [Vec<f64>; 2] {
     };
     let agents: Vec<_> = app.world_mut().spawn_batch(pairs.iter().map(spawn)).collect();
     app.world_mut().spawn(nav);
-    app.update();
-    app.update();
-    app.world_mut()
+    let some_frames = |app: &mut App| (0..100).map(|_| timed(|| app.update()).1).collect();
+app.update();
+let idle = some_frames(&mut app);
+app.world_mut()
         .insert_batch(agents.into_iter().zip(pairs.iter().map(|&(_, goal)| Goal::at(goal))));
     let mut waiting = app.world_mut().query_filtered::<(), (With<Goal>, Without<Route>)>();
     let planning = frames_until(&mut app, |world| waiting.iter(world).next().is_none());
-    let mut frames = 0..100;
-    [planning, frames_until(&mut app, |_| frames.next().is_none())]
+    [idle, planning, some_frames(&mut app)]
 }
 
 pub fn crowd(maps: &[Map], threads: usize) {
@@ -81,7 +81,7 @@ pub fn crowd(maps: &[Map], threads: usize) {
         "unprepared ×",
         "prepared ×",
         "walking, a frame",
-        "a tenth as many",
+        "a tenth as many", "idle", "no agents",
     ];
     let title = format!("10,000 agents given goals at once, ms, with {threads} compute threads");
     let mut table = Table::new(&title, &columns);
@@ -91,9 +91,10 @@ pub fn crowd(maps: &[Map], threads: usize) {
         prepared.prepare();
         let pairs = maps::connected_pairs(&prepared, AGENTS);
         let theirs = theirs(map, &pairs, threads) / 1e3;
-        let [cold, _] = ours(map.grid.clone(), &pairs, threads);
-        let [_, fewer] = ours(prepared.clone(), &pairs[..AGENTS / 10], threads);
-        let [warm, walking] = ours(prepared, &pairs, threads);
+        let [_, cold, _] = ours(map.grid.clone(), &pairs, threads);
+        let [.., fewer] = ours(prepared.clone(), &pairs[..AGENTS / 10], threads);
+        let [empty, ..] = ours(map.grid.clone(), &[], threads);
+let [idle, warm, walking] = ours(prepared, &pairs, threads);
         let [cold_sum, warm_sum] = [&cold, &warm].map(|frames| frames.iter().sum::<f64>() / 1e3);
         table.row(
             &map.name,
@@ -105,8 +106,7 @@ pub fn crowd(maps: &[Map], threads: usize) {
                 warm.len() as f64,
                 theirs / cold_sum,
                 theirs / warm_sum,
-                mean(&walking) / 1e3,
-                mean(&fewer) / 1e3,
+                percentile(&walking, 50) / 1e3, percentile(&fewer, 50) / 1e3, percentile(&idle, 50) / 1e3, percentile(&empty, 50) / 1e3,
             ],
         );
     }

@@ -229,6 +229,7 @@ impl Layer {
     }
 
     /// A test that passes every node that can be reached from one, and if `strict` few others.
+    #[inline]
     pub fn reach_from(&self, cells: &Cells, start: Node, strict: bool) -> impl Fn(Node) -> bool {
         let regions = self.regions.as_ref().filter(|_| strict);
         let region = move |node| regions.map_or(0, |regions| regions.of(node));

@@ -115,6 +115,7 @@ impl Profile {
     }
 
     /// The width of the unit, in cells.
+    #[inline]
     pub fn size(&self) -> u32 {
         self.0.bulk + 1
     }

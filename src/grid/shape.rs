@@ -108,6 +108,7 @@ impl Shape {
 
     /// The centre of a cell, in a plane where cells that share a side are 1 apart and the square
     /// (0, 0) spans from 0 to 1.
+    #[inline]
     pub fn centre(self, cell: Cell) -> Vec2 {
         match self {
             Self::Square => cell.as_vec2() + 0.5,

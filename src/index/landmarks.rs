@@ -35,7 +35,6 @@ pub(crate) struct Sight {
     to: [i32; COUNT],
 }
 
-#[derive(Clone)]
 pub(crate) struct Landmarks {
     pub cells: Vec<Cell>,
     bounds: Bounds,

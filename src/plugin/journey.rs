@@ -176,6 +176,7 @@ impl Journey {
         legs.iter().map(move |leg| Leg { count: leg.count - std::mem::take(&mut taken), ..*leg })
     }
 
+    #[inline]
     pub(super) fn profile_on<'a>(&'a self, grid: &'a Grid) -> &'a Profile {
         self.rules.profile.as_ref().unwrap_or(grid.profile())
     }
@@ -206,6 +207,7 @@ impl Journey {
         self.trail = Trail::at(point);
     }
 
+    #[inline]
     pub(super) fn show(&mut self, nav: &NavGrid, point: Vec2, transform: &mut Mut<Transform>) {
         let translation =
             nav.position_of(point + self.middle(nav), Some(transform.translation), self.local);
@@ -225,6 +227,7 @@ impl Journey {
     }
 
     /// Whether the game has set the `Transform` since the plugin last looked.
+    #[inline]
     pub(super) fn was_moved(&self, nav: &NavGrid, transform: &Transform) -> bool {
         self.point_at(nav, transform.translation) != self.shown
     }

@@ -30,6 +30,7 @@ impl Stride {
     }
 
     /// On a link, the agent waits where it is and then appears at the far end.
+    #[inline]
     pub fn point(&self) -> Vec2 {
         if self.is_link() { self.ends[0] } else { self.ends[0].lerp(self.ends[1], self.fraction()) }
     }
@@ -70,6 +71,7 @@ impl Trail {
         self.to = centre;
     }
 
+    #[inline]
     pub fn point(&self, fraction: f32) -> Vec2 {
         let by = self.by.unwrap_or(self.to);
         let first = self.from.distance(by);

@@ -68,9 +68,12 @@ impl Grid {
         estimator = estimator.allowing_for_links(&self.cells, layer, detour);
         // Where they know no more than the formula at the start, reading them costs more than it saves.
         let helps = |landmarks: &&Landmarks| {
+            let guess = estimator.between(start, goal);
+            // A leaper's formula breaks ties so well that a slightly better bound does worse.
+            let margin = if layer.moves.only_walks() { 0 } else { guess / 8 };
             !request.is_automatic()
                 || spread.is_some()
-                || landmarks.between(start, goal) > estimator.between(start, goal)
+                || landmarks.between(start, goal) > guess + margin
         };
         let landmarks = self.landmarks_for(request).filter(helps);
         Estimator {
@@ -186,6 +189,12 @@ impl<'a> Estimator<'a> {
     /// How far rounding can take a formula from the triangle inequality.
     fn rounding(&self) -> u64 {
         (2 + self.weight / u64::from(UNWEIGHTED)) * self.cheapest
+    }
+
+    /// The formula alone, if the guess is just the greater of that and the landmarks' bound to one cell.
+    pub fn apart_from_landmarks(self) -> Option<Self> {
+        let plain = self.spread.is_none() && self.landmarks?.1 == UNWEIGHTED.into();
+        plain.then_some(Self { landmarks: None, ..self })
     }
 
     /// The metric, if the guess is just that times the cheapest terrain, or any landmarks' bound.

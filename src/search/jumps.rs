@@ -25,7 +25,27 @@ use crate::{
 /// Expanding a jump point takes about as long as expanding this many cells.
 pub(crate) const EFFORT: u64 = 5;
 
-pub(crate) struct Jumps<'a> {
+/// Sees the cells that a jump passes over. `()` sees nothing.
+pub(crate) trait Painter {
+    /// Whether jumps should run their full length, since every cell is wanted.
+    const EVERYWHERE: bool = true;
+
+    /// Takes `count` cells, each a `stride` of nodes and a `length` further than the last, from a
+    /// node at `g`. `false` means that it knows a cheaper way to one, so the jump is pointless.
+    fn paint(&self, from: Node, g: u64, stride: i32, length: u64, count: i32) -> bool;
+}
+
+impl Painter for () {
+    const EVERYWHERE: bool = false;
+
+    #[inline]
+    fn paint(&self, _: Node, _: u64, _: i32, _: u64, _: i32) -> bool {
+        true
+    }
+}
+
+pub(crate) struct Jumps<'a, P> {
+    pub painter: P,
     pub bits: &'a Bits,
     pub bounds: Bounds,
     /// Counted from the grid's first cell.
@@ -52,13 +72,11 @@ macro_rules! toward {
     };
 }
 
-impl Graph for Jumps<'_> {
+impl<P: Painter> Graph for Jumps<'_, P> {
     fn expand(&self, node: Node, g: u64, via: Via, frontier: &mut impl Frontier) {
         let at = self.bounds.local(node);
-        let origin = Origin {
-            node,
-            reach: 8 + ((g + self.bits.gait.length(at, self.goal)) / STRAIGHT) as i32,
-        };
+        let reach = 8 + ((g + self.bits.gait.length(at, self.goal)) / STRAIGHT) as i32;
+        let origin = Origin { node, reach: if P::EVERYWHERE { i32::MAX } else { reach } };
         let gait = self.bits.gait;
         let leads = |direction: IVec2| direction.x != 0 && (direction.y != 0 || gait == Gait::Four);
         let mut go = |direction: IVec2| {
@@ -109,7 +127,12 @@ fn trailing(leading: IVec2) -> [IVec2; 2] {
     if leading.y == 0 { [IVec2::Y, IVec2::NEG_Y] } else { [leading.with_y(0), leading.with_x(0)] }
 }
 
-impl Jumps<'_> {
+impl<P: Painter> Jumps<'_, P> {
+    #[inline]
+    fn node(&self, at: IVec2) -> Node {
+        (at.y * self.bits.size.x + at.x) as Node
+    }
+
     /// Scans along a row or a column, and tells whether the first step was open.
     #[expect(
         clippy::inline_always,
@@ -132,7 +155,9 @@ impl Jumps<'_> {
         if in_line && (1..steps).contains(&to_goal) {
             (steps, open) = (to_goal, true);
         }
-        if open {
+        let stride = self.node(ivec2(X, Y)) as i32;
+        if self.painter.paint(self.node(at), g, stride, STRAIGHT, steps - i32::from(!open)) && open
+        {
             self.offer(
                 origin,
                 at + ivec2(X, Y) * steps,
@@ -157,9 +182,13 @@ impl Jumps<'_> {
         // Heading away from the goal, it is soon worth asking the queue whether to go on.
         let nears = (self.goal.x - at.x) * X > 0 && (self.goal.y - at.y) * Y >= 0;
         let mut left = 2 + origin.reach / if nears { 8 } else { 32 };
-        while passes && self.bits.is_open(at + ivec2(X, Y)) {
-            (at, g, left) =
-                (at + ivec2(X, Y), g + if Y == 0 { STRAIGHT } else { DIAGONAL }, left - 1);
+        let (stride, length) =
+            (self.node(ivec2(X, Y)) as i32, if Y == 0 { STRAIGHT } else { DIAGONAL });
+        while passes
+            && self.bits.is_open(at + ivec2(X, Y))
+            && self.painter.paint(self.node(at), g, stride, length, 1)
+        {
+            (at, g, left) = (at + ivec2(X, Y), g + length, left - 1);
             if at == self.goal || left == 0 {
                 return self.offer(origin, at, g, const { heading(X, Y) }, frontier);
             }
@@ -175,12 +204,14 @@ impl Jumps<'_> {
 
     #[inline]
     fn offer(&self, origin: Origin, at: IVec2, g: u64, via: Via, frontier: &mut impl Frontier) {
-        let node = (at.y * self.bits.size.x + at.x) as Node;
+        let node = self.node(at);
         if frontier.labels().improves(node, g) {
             frontier.open(Arrival { node, cell: at + self.bounds.min(), g, via });
             // The queue may have refused a node that it has expanded already.
-            if frontier.labels().g(node) == Some(g) {
-                self.parents[node as usize].set(origin.node);
+            if let Some(parent) =
+                self.parents.get(node as usize).filter(|_| frontier.labels().g(node) == Some(g))
+            {
+                parent.set(origin.node);
             }
         }
     }

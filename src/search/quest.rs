@@ -44,12 +44,14 @@ pub(crate) fn barred(cells: &Cells, layer: &Layer, avoided: &[Cell]) -> Vec<Node
 }
 
 /// Whether a profile can stand on a cell that is not barred.
+#[inline]
 pub(crate) fn is_free(cells: &Cells, layer: &Layer, barred: &[Node], cell: Cell) -> bool {
     layer.is_open(cells, cell)
         && cells.bounds.node(cell).is_some_and(|node| barred.binary_search(&node).is_err())
 }
 
 /// The node of a cell where a route can begin.
+#[inline]
 pub(crate) fn start_node(grid: &Grid, layer: &Layer, start: Cell) -> Result<Node, NoRoute> {
     let cells = layer.cells(grid);
     match cells.bounds.node(start) {
@@ -121,6 +123,7 @@ impl Quest {
     }
 
     /// The nodes where a route may end.
+    #[inline]
     pub fn nodes(&self) -> &[Node] {
         match &self.ends {
             Ends::One(node) => std::slice::from_ref(node),
@@ -205,10 +208,7 @@ pub(super) fn goal_served(grid: &Grid, layer: &Layer, request: &Request, end: Ce
             .is_some_and(|[least, most]| (least.into()..=most.into()).contains(&gap));
         (!suits, squared_distance(grid.shape(), end, goal))
     };
-    match request.goals() {
-        &[only] => only,
-        goals => goals.iter().copied().min_by_key(rank).unwrap_or(end),
-    }
+    request.goals().iter().copied().min_by_key(rank).unwrap_or(end)
 }
 
 /// The best end that a search for [`Many`] has come to.

@@ -72,6 +72,7 @@ impl Request {
     }
 
     /// The cells that it may lead to.
+    #[inline]
     pub fn goals(&self) -> &[Cell] {
         match &self.goals {
             Goals::One(goal) => std::slice::from_ref(goal),
@@ -135,6 +136,7 @@ impl Request {
     }
 
     /// Whether it leaves the choice of engine free.
+    #[inline]
     pub(crate) fn is_automatic(&self) -> bool {
         self.algorithm == Algorithm::Auto && self.heuristic == Heuristic::AUTO
     }

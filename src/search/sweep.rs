@@ -116,7 +116,7 @@ impl Sweep {
 
     /// H for a cell.
     pub fn estimate(&self, setting: Setting, cell: Cell) -> u64 {
-        guess(setting.estimator, self.aim, self.backward.is_some(), cell)
+        guess(&setting.estimator, self.aim, self.backward.is_some(), cell)
     }
 
     /// Runs the loop that is compiled for this kind of sweep.
@@ -130,7 +130,7 @@ impl Sweep {
         let Setting { cells, layer, estimator, .. } = setting;
         let Scratch { labels, buckets, heap, fifo, parents, .. } = &mut *self.scratch;
         let (aim, reversed) = (self.aim, self.backward.as_ref());
-        let estimate = move |_, cell| guess(estimator, aim, reversed.is_some(), cell);
+
         let (shape, cheapest) = (cells.shape, layer.prices.cheapest);
         let metric = estimator.plain_metric().filter(|_| !W::WATCHES);
         let aimed = cells.bounds.node(aim).filter(|_| reversed.is_none());
@@ -138,11 +138,24 @@ impl Sweep {
             let sight = landmarks.sight(&[aim]);
             move |node| landmarks.bound(node, &sight)
         });
+        let (formula, quick_bound) = estimator
+            .apart_from_landmarks()
+            .filter(|_| bound.is_some())
+            .map_or((estimator, None), |it| (it, bound));
+        let estimate = move |node, cell| {
+            guess(&formula, aim, reversed.is_some(), cell)
+                .max(quick_bound.as_ref().map_or(0, |bound| bound(node)))
+        };
         let metric = metric.filter(|_| bound.is_some() == estimator.landmarks.is_some());
         if let Some(bits) = layer.even_bits().filter(|_| self.jumps) {
             let parents = Shared::from_mut(&mut parents[..]).as_slice_of_cells();
-            let graph =
-                Jumps { bits, bounds: cells.bounds, goal: aim - cells.bounds.min(), parents };
+            let graph = Jumps {
+                painter: (),
+                bits,
+                bounds: cells.bounds,
+                goal: aim - cells.bounds.min(),
+                parents,
+            };
             if metric == Some(layer.tightest.0) {
                 let estimate = move |node, cell| {
                     bits.gait.length(cell, aim).max(bound.map_or(0, |bound| bound(node)))
@@ -243,7 +256,7 @@ impl Sweep {
 }
 
 #[inline]
-fn guess(estimator: Estimator, aim: Cell, backward: bool, cell: Cell) -> u64 {
+fn guess(estimator: &Estimator, aim: Cell, backward: bool, cell: Cell) -> u64 {
     let (from, to) = if backward { (aim, cell) } else { (cell, aim) };
     estimator.between(from, to)
 }

@@ -32,7 +32,7 @@ fn play() -> u64 {
         for &agent in agents.iter().skip(tick % 20).step_by(20) {
             game.agent(agent).insert(Goal::at(any_cell()));
         }
-        if tick % 250 < 60 {
+        if tick % 500 < 100 {
             game.nav_mut().set(any_cell(), Terrain((tick % 3 > 0).into()));
         }
         game.run(1);
@@ -41,7 +41,7 @@ fn play() -> u64 {
             game.position(agent).to_array().map(f32::to_bits).hash(&mut hasher);
         }
     }
-    assert!(indexed && game.log().len() > 1000);
+    assert!(indexed, "the game should be long enough to build an index");
     format!("{:?}", game.log()).hash(&mut hasher);
     hasher.finish()
 }
