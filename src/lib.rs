@@ -1,4 +1,19 @@
 //! Shortest routes on grids that change.
+//!
+//! A [`Grid`] answers a [`Request`] with a [`Route`], in any Rust program:
+//!
+//! ```
+//! use bevy_courser::prelude::*;
+//!
+//! let mut grid = Grid::new(64, 64);
+//! grid.fill((20, 0), (20, 40), Terrain::WALL);
+//! let route = grid.route((0, 0), (40, 12))?;
+//! println!("{} steps, by {:?}", route.step_count(), route.turning_points().collect::<Vec<_>>());
+//! # Ok::<(), NoRoute>(())
+//! ```
+//!
+//! With the `plugin` feature, a Bevy game adds `CourserPlugin`, spawns a `NavGrid`, and inserts a
+//! `Goal` on whatever should move.
 
 mod field;
 pub mod formats;
@@ -30,3 +45,10 @@ pub mod prelude {
         Request, Route, Shape, Stagger, Terrain,
     };
 }
+
+/// Compiles the Rust in the manual.
+#[cfg(all(doctest, feature = "app"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/recipes.md")]
+struct Manual;

@@ -85,6 +85,8 @@ struct Progress {
     /// With the grid's revision and its index's edition, when it was paused.
     run: Option<((Revision, u64), Quest, Run)>,
     expanded: u64,
+    /// The work done since it last began.
+    spent: u64,
 }
 
 impl Search {
@@ -101,6 +103,12 @@ impl Search {
     /// How many nodes it has taken off its queue since it last began.
     pub fn expanded(&self) -> u64 {
         self.progress.expanded
+    }
+
+    /// The work that it has used since it last began.
+    #[cfg(feature = "plugin")]
+    pub(crate) fn spent(&self) -> u64 {
+        self.progress.spent
     }
 
     /// The revision of the grid that it is paused on, if it is paused.
@@ -154,11 +162,16 @@ impl Progress {
     ) -> Result<Option<Route>, NoRoute> {
         let layer = &*grid.layer(request.profile.as_ref());
         let (cells, moment) = (layer.cells(grid), (grid.revision(), layer.index.edition));
+        let expanded = std::mem::take(&mut self.expanded);
         let (quest, paused) = match self.run.take() {
-            Some((then, quest, run)) if then == moment => (quest, Some(run)),
+            Some((then, quest, run)) if then == moment => {
+                self.expanded = expanded;
+                (quest, Some(run))
+            }
             _ => {
-                self.expanded = 0;
-                (Quest::new(grid, layer, request)?, None)
+                let quest = Quest::new(grid, layer, request)?;
+                (self.spent, *work) = (quest.effort, work.saturating_sub(quest.effort));
+                (quest, None)
             }
         };
         if request.is_automatic()
@@ -173,6 +186,7 @@ impl Progress {
         let before = *work;
         let (halt, expanded) = run.advance(setting, &quest, watcher, work);
         self.expanded += expanded;
+        self.spent += before - *work;
         if request.is_automatic() {
             layer.index.note_demand(before - *work);
         }

@@ -134,10 +134,9 @@ impl Layout {
             point = vec2(point.y + point.x, point.y - point.x);
         }
         if let Some(floors) = self.floors {
-            // What is off the end of one floor is not on the next.
-            let on_floor = (0.0..floors.rows as f32).contains(&point.y);
-            point.y =
-                if on_floor { point.y + floors.at(height) * floors.rows as f32 } else { f32::MAX };
+            // What is off the end of one floor counts as on its edge, and never as on the next.
+            let rows = floors.rows as f32;
+            point.y = point.y.min(rows - 0.01).max(0.0) + floors.at(height) * rows;
         }
         point
     }

@@ -62,8 +62,9 @@ impl Default for Agent {
 
 /// Marks an agent that the game moves itself, for example with physics.
 ///
-/// It still gets routes and events. Steer it toward [`Journey::next_cell`]; it has arrived once its
-/// `Transform` is in the goal's cell.
+/// It still gets routes. Steer it by [`Journey::next_step`]; it has arrived once its `Transform` is in
+/// the route's last cell. Links and turns are then the game's to take, so it gets no
+/// [`TookLink`](super::TookLink) and ignores [`StepsLeft`](super::StepsLeft).
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -120,12 +121,15 @@ pub(super) fn adopt_rules(
         }
         // A unit of another size may be on another cell.
         transform.set_changed();
+        let other_profile = rules.profile.as_ref() != profile;
         let rules = &mut journey.rules;
         (rules.profile, rules.heuristic, rules.smoothed) =
             (profile.cloned(), heuristic.clone(), smooth);
         rules.avoided = (!avoided.is_empty()).then(|| avoided.into());
         if let Some((nav, mut planner)) = journey.grid.and_then(|grid| grids.get_mut(grid).ok()) {
-            journey.footed = journey.can_stand(nav, journey.cell);
+            if other_profile {
+                journey.footed = journey.can_stand(nav, journey.cell);
+            }
             planner.ask(agent, &mut journey);
         }
     }

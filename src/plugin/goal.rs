@@ -12,7 +12,7 @@ use bevy_transform::components::Transform;
 use glam::Vec3;
 
 use super::{Agent, FlowField, Journey, NavGrid, Status, planner::Planner};
-use crate::{Approach, Cell, NoRoute, Request, Route};
+use crate::{Approach, Cell, Cost, NoRoute, Request, Route};
 
 /// Insert this on an [`Agent`] to send it somewhere, and remove it to stop the agent at the next
 /// cell.
@@ -183,7 +183,7 @@ impl Places<'_, '_> {
         let request = match (&goal.place, grid) {
             (&Place::Cell(cell), _) => Request::new(start, cell),
             (Place::Cells(cells), _) => Request::nearest(start, cells.iter().copied()),
-            (&Place::Position(position), Some((_, nav))) => {
+            (&Place::Position(position), Some((_, nav))) if position.is_finite() => {
                 Request::new(start, nav.cell_at(position))
             }
             (Place::Entities(_), Some((grid, nav))) => {
@@ -250,6 +250,7 @@ pub(super) fn forget(
     if let Ok(mut journey) = journeys.get_mut(removed.entity) {
         (journey.goal, journey.wish, journey.outcome, journey.status) =
             (None, None, None, Status::Idle);
+        journey.remaining = Cost::ZERO;
         commands.entity(removed.entity).try_remove::<(Route, Tracking)>();
     }
 }

@@ -19,6 +19,7 @@ use crate::{
 #[component(clone_behavior = Ignore)]
 #[reflect(opaque)]
 #[reflect(Component, Default, Debug, Clone)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 pub struct Journey {
     pub(super) grid: Option<Entity>,
     /// The cell it stands on, or is stepping to. Every search starts here.
@@ -32,6 +33,10 @@ pub struct Journey {
 
     /// Whether it is a child of its grid.
     pub(super) local: bool,
+    /// Whether it has had `OnGrid`. If so, it does not wander onto another when its own is despawned.
+    pub(super) named_grid: bool,
+    /// Whether it has begun the last of its `StepsLeft`, and the game has yet to be told.
+    pub(super) on_last_step: bool,
 
     pub(super) goal: Option<Goal>,
     /// The cells that its goal stands for, and how near to get.
@@ -235,6 +240,7 @@ impl Journey {
     /// Drops its route, and tells the game unless it knows already.
     pub(super) fn fail(&mut self, entity: Entity, reason: NoRoute, commands: &mut Commands) {
         (self.status, self.cursor, self.sound) = (Status::Failed(reason), Cursor::LOST, false);
+        self.remaining = Cost::ZERO;
         if self.outcome.replace(Err(reason)) != Some(Err(reason)) {
             commands.entity(entity).try_remove::<Route>();
             commands.trigger(RouteFailed { entity, reason });

@@ -3,7 +3,9 @@
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 
-use super::{Agent, Journey, NavGrid, OnGrid, SelfMoved, goal, planner::Planner, react::Seen};
+use super::{
+    Agent, Journey, NavGrid, OnGrid, SelfMoved, goal, planner::Planner, react::Seen, stride::Trail,
+};
 use crate::{Cell, NoRoute, Route, StepKind};
 
 /// How many steps of its route a self-moved agent may skip in one tick and still be on it.
@@ -42,7 +44,11 @@ pub(super) fn seat_agents(
     let seat = |item: bevy_ecs::query::QueryItem<Placement>| {
         let (agent, mut journey, transform, on_grid, route, self_moved, parent) = item;
         let current = journey.grid.filter(|&grid| grids.contains(grid));
-        let wanted = on_grid.map(|on_grid| on_grid.0).or(current).or(only);
+        if on_grid.is_some() && !journey.named_grid {
+            journey.named_grid = true;
+        }
+        let wanted =
+            on_grid.map(|on_grid| on_grid.0).or(current).or(only.filter(|_| !journey.named_grid));
         let Some((grid, nav, seen, mut planner)) = wanted.and_then(|grid| grids.get_mut(grid).ok())
         else {
             if journey.grid.take().is_some() && journey.wish.is_some() {
@@ -62,6 +68,7 @@ pub(super) fn seat_agents(
         let cell = nav.cell_under(point);
         journey.shown = point;
         if same_place && self_moved && keep_up(&mut journey, route, nav, cell) {
+            (journey.trail, journey.stride) = (Trail::at(point), None);
             goal::arrive_if_there(agent, &journey, route, &mut commands);
             return;
         }

@@ -84,29 +84,26 @@ pub(super) fn advance(
             commands.entity(entity).try_remove::<Moving>();
         }
         let Some(nav) = in_place else { continue };
-        let mut stepped = false;
         if !walker.self_moved {
             let speed = if walker.paused || !busy { 0.0 } else { walker.agent.speed };
-            stepped =
-                walker.walk(nav, (f64::from(speed) * full_speed).round() as u64, &mut commands);
+            walker.walk(nav, (f64::from(speed) * full_speed).round() as u64, &mut commands);
             let point = walker.journey.trail.to;
             walker.journey.show(nav, point, &mut walker.transform);
             walker.turn(nav, time.delta_secs());
         }
-        if walker.journey.stride.is_none()
-            && !goal::arrive_if_there(entity, &walker.journey, walker.route, &mut commands)
-            && stepped
-            && walker.steps_left.as_deref() == Some(&StepsLeft(0))
-        {
-            commands.trigger(OutOfSteps { entity, cell: walker.journey.cell });
+        if walker.journey.stride.is_none() {
+            let arrived =
+                goal::arrive_if_there(entity, &walker.journey, walker.route, &mut commands);
+            if std::mem::take(&mut walker.journey.on_last_step) && !arrived {
+                commands.trigger(OutOfSteps { entity, cell: walker.journey.cell });
+            }
         }
     }
 }
 
 impl WalkerItem<'_, '_> {
-    /// Goes on for so much cost, and tells whether that finished any step.
-    fn walk(&mut self, nav: &NavGrid, mut left: u64, commands: &mut Commands) -> bool {
-        let mut stepped = false;
+    /// Goes on for so much cost.
+    fn walk(&mut self, nav: &NavGrid, mut left: u64, commands: &mut Commands) {
         self.journey.trail = Trail::at(self.journey.trail.to);
         while let Some(mut stride) =
             self.journey.stride.take().or_else(|| self.next_stride(nav, left))
@@ -119,7 +116,7 @@ impl WalkerItem<'_, '_> {
                 self.journey.stride = Some(stride);
                 break;
             }
-            stepped |= stride.step.is_some();
+
             match stride.step.filter(|step| step.kind == StepKind::Link) {
                 Some(step) => {
                     self.journey.trail = Trail::at(stride.ends[1]);
@@ -132,7 +129,6 @@ impl WalkerItem<'_, '_> {
                 None => self.journey.trail.pass(stride.ends[1]),
             }
         }
-        stepped
     }
 
     fn next_stride(&mut self, nav: &NavGrid, allowance: u64) -> Option<Stride> {
@@ -153,6 +149,7 @@ impl WalkerItem<'_, '_> {
         let (step, cost) = journey.take_step(route, nav)?;
         if let Some(steps_left) = &mut self.steps_left {
             steps_left.0 -= 1;
+            journey.on_last_step = steps_left.0 == 0;
         }
         let to = journey.point_on(route);
         let diagonal =

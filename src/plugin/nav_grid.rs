@@ -13,7 +13,8 @@ use crate::{Cell, Grid, Layout, Plane, Terrain};
 /// A [`Grid`] placed in the world. Edit it through this component, and agents follow by themselves.
 ///
 /// If its entity has a `Transform`, that places the whole grid, from the next tick on. Agents and
-/// obstacles that are its children move with it. Any others must share its parent, or have none.
+/// obstacles that are its children move with it. Any others must share its parent, or have none,
+/// and set off afresh whenever it moves.
 #[derive(Component, Reflect, Clone, Debug, Default)]
 #[reflect(Component, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

@@ -63,7 +63,13 @@ impl Obstacle {
 /// The grid that an obstacle has covered.
 #[derive(Component, Default)]
 #[component(clone_behavior = Ignore)]
-pub(super) struct Footing(Option<Entity>);
+pub(super) struct Footing {
+    grid: Option<Entity>,
+    /// Whether it was then a child of the grid.
+    local: bool,
+    /// Whether it has had `OnGrid`. If so, it never falls back on the only grid.
+    named_grid: bool,
+}
 
 type Placed = (
     Entity,
@@ -72,12 +78,10 @@ type Placed = (
     Option<&'static OnGrid>,
     Option<&'static ChildOf>,
     &'static mut Footing,
+    Has<Agent>,
 );
 
-pub(super) fn lay(
-    mut obstacles: Query<Placed, Without<Agent>>,
-    mut grids: Query<(Entity, &mut NavGrid, &Seen)>,
-) {
+pub(super) fn lay(mut obstacles: Query<Placed>, mut grids: Query<(Entity, &mut NavGrid, &Seen)>) {
     let only = grids.single().ok().map(|(grid, ..)| grid);
     // A grid that has been replaced or moved has to be told of them all again.
     let upset: Vec<_> = grids
@@ -85,24 +89,27 @@ pub(super) fn lay(
         .filter(|(_, nav, seen)| !seen.is_the_same_grid(nav))
         .map(|(grid, ..)| grid)
         .collect();
-    for (entity, obstacle, transform, on_grid, parent, mut footing) in &mut obstacles {
-        let current = footing.0.filter(|&grid| grids.contains(grid));
-        let wanted =
-            on_grid.map(|it| it.0).or(current).or(only).filter(|&grid| grids.contains(grid));
-        if wanted != footing.0 {
+    for (entity, obstacle, transform, on_grid, parent, mut footing, is_agent) in &mut obstacles {
+        let current = footing.grid.filter(|&grid| grids.contains(grid));
+        footing.named_grid |= on_grid.is_some();
+        let wanted = on_grid.map(|it| it.0).or(current).or(only.filter(|_| !footing.named_grid));
+        let wanted = wanted.filter(|&grid| !is_agent && grids.contains(grid));
+        let local = parent.is_some_and(|parent| Some(parent.parent()) == wanted);
+        let reparented = std::mem::replace(&mut footing.local, local) != local;
+        if wanted != footing.grid {
             if let Some((_, mut nav, _)) = current.and_then(|grid| grids.get_mut(grid).ok()) {
                 nav.uncover(entity.to_bits());
             }
-            footing.0 = wanted;
-        } else if !(obstacle.is_changed()
+            footing.grid = wanted;
+        } else if !(reparented
+            || obstacle.is_changed()
             || transform.is_changed()
             || wanted.is_some_and(|it| upset.contains(&it)))
         {
             continue;
         }
-        if let Some((grid, mut nav, _)) = wanted.and_then(|grid| grids.get_mut(grid).ok()) {
-            let point =
-                nav.point_of(transform.translation, parent.is_some_and(|it| it.parent() == grid));
+        if let Some((_, mut nav, _)) = wanted.and_then(|grid| grids.get_mut(grid).ok()) {
+            let point = nav.point_of(transform.translation, local);
             let (cells, before) = (obstacle.around(&nav, point), nav.revision());
             nav.bypass_change_detection().cover(entity.to_bits(), cells, obstacle.terrain);
             if nav.revision() != before {
@@ -117,7 +124,7 @@ pub(super) fn lift(
     mut footings: Query<&mut Footing>,
     mut grids: Query<&mut NavGrid>,
 ) {
-    let grid = footings.get_mut(removed.entity).ok().and_then(|mut footing| footing.0.take());
+    let grid = footings.get_mut(removed.entity).ok().and_then(|mut footing| footing.grid.take());
     if let Some(mut nav) = grid.and_then(|grid| grids.get_mut(grid).ok()) {
         nav.uncover(removed.entity.to_bits());
     }

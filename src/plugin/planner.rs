@@ -101,7 +101,7 @@ impl Planner {
             let Some(request) = waiting.and_then(Journey::request) else { continue };
             if request != *search.request() || search.revision() != Some(nav.revision()) {
                 // Doubling means that constant edits, or a moving goal, cannot starve a search.
-                lane.grant = 2 * search.expanded();
+                lane.grant = 2 * search.spent();
                 search = Search::new(request);
             }
             lane.paused = Some((agent, search));

@@ -16,6 +16,8 @@ pub(super) struct Quest {
     pub ends: Ends,
     /// The nodes to avoid, in order.
     pub barred: Vec<Node>,
+    /// The work that finding the ends took.
+    pub effort: u64,
 }
 
 pub(super) enum Ends {
@@ -79,13 +81,17 @@ impl Quest {
         if let (&[goal], Approach::ON) = (request.goals(), request.approach) {
             let node = cells.bounds.node(goal).filter(|_| is_free(goal)).ok_or_else(why_none)?;
             return if may_reach(node) {
-                Ok(Self { start, ends: Ends::One(node), barred })
+                Ok(Self { start, ends: Ends::One(node), barred, effort: 0 })
             } else {
                 Err(NoRoute::Unreachable)
             };
         }
 
-        let is_end = |cell| is_free(cell) && cells.bounds.node(cell).is_some_and(&may_reach);
+        let looked_at = std::cell::Cell::new(0);
+        let is_end = |cell| {
+            looked_at.update(|count| count + 1);
+            is_free(cell) && cells.bounds.node(cell).is_some_and(&may_reach)
+        };
         let mut groups: Vec<(Cell, Vec<Cell>)> = Vec::new();
         let mut any_free = false;
         for &goal in request.goals() {
@@ -119,7 +125,7 @@ impl Quest {
             landmarks.map(|it| it.sight(&nodes)),
         );
         let many = Many { nodes, spread, fall_short, beacons, bounds: cells.bounds };
-        Ok(Self { start, ends: Ends::Many(Box::new(many)), barred })
+        Ok(Self { start, ends: Ends::Many(Box::new(many)), barred, effort: looked_at.get() / 2 })
     }
 
     /// The nodes where a route may end.
@@ -160,7 +166,7 @@ pub(crate) fn keeps_clear(
                 .map(|at| &layer.moves.list[at]);
             (0..leg.count).all(|_| {
                 let is_free = |cell| is_free(cells, layer, barred, cell);
-                let from = std::mem::replace(&mut at, Cell::ZERO);
+                let from = at;
                 at = cells.shape.shift(from, leg.offset);
                 step.map_or_else(
                     || is_free(at),

@@ -24,7 +24,7 @@ pub enum NoRoute {
     /// No moves lead from the start to the goal.
     #[error("the goal cannot be reached")]
     Unreachable,
-    /// The list of goals is empty, or the entities that were the goal are gone.
+    /// The list of goals is empty, its entities are gone, or its position is not finite.
     #[error("there is no goal")]
     NoGoal,
     /// The grid has no cells.

@@ -26,7 +26,7 @@ impl Grid {
         let is_clear = |cell| {
             cell == from
                 || cell == to
-                || self.get(cell).is_some_and(|terrain| profile.price(terrain) > 0)
+                || self.get(cell).is_none_or(|terrain| profile.price(terrain) > 0)
         };
         self.bounds().contains(from)
             && self.bounds().contains(to)

@@ -33,8 +33,8 @@ proptest! {
         prop_assert_eq!(sees, grid.has_line_of_sight(b, a, grid.profile()));
         let [from, to] = [a, b].map(|cell| grid.shape().centre(cell));
         let off_line = |cell| (0..=400).map(|nth| from.lerp(to, nth as f32 / 400.0).distance(grid.shape().centre(cell))).fold(9.0, f32::min);
-        let around = Bounds::new(grid.bounds().min() - 1, grid.bounds().width() + 2, grid.bounds().height() + 2).unwrap();
-        let walls = around.cells().filter(|&cell| cell != a && cell != b && !grid.is_open(cell));
+
+        let walls = grid.bounds().cells().filter(|&cell| cell != a && cell != b && !grid.is_open(cell));
         let nearest = walls.map(off_line).fold(9.0, f32::min);
         prop_assert!(if sees { nearest > 0.49 } else { nearest < 0.73 }, "{}", nearest);
     }

@@ -29,7 +29,7 @@ fn play() -> u64 {
         .collect();
     let (mut hasher, mut indexed) = (DefaultHasher::new(), false);
     for tick in 0..1000 {
-        for &agent in agents.iter().skip(tick % 20).step_by(20) {
+        for &agent in agents.iter().skip(tick % 8).step_by(8) {
             game.agent(agent).insert(Goal::at(any_cell()));
         }
         if tick % 500 < 100 {

@@ -168,3 +168,48 @@ fn diagnostics_count_routes_and_those_who_wait() {
     let paths = [CourserDiagnosticsPlugin::ROUTES, CourserDiagnosticsPlugin::WAITING];
     assert_eq!(paths.map(|path| store.get(&path).unwrap().value().unwrap() as u32), [8, 12]);
 }
+
+#[test]
+fn a_turn_ends_even_if_its_last_step_is_cut_short() {
+    let mut game = Game::new(Grid::new(9, 2));
+    game.listen::<OutOfSteps>();
+    game.spawn((0, 0), (Goal::at((8, 0)), StepsLeft(1)));
+    game.run(12);
+    game.nav_mut().set((1, 0), Terrain::WALL);
+    game.run(40);
+    assert_eq!(game.heard::<OutOfSteps>().len(), 1);
+}
+
+#[test]
+fn an_agent_that_the_game_stops_moving_walks_on_from_where_it_is() {
+    let mut game = Game::new(Grid::new(20, 1));
+    let agent = game.spawn((0, 0), (Goal::at((19, 0)), SelfMoved));
+    game.run(1);
+    game.agent(agent).get_mut::<Transform>().unwrap().translation.x += 320.0;
+    game.run(1);
+    game.agent(agent).remove::<SelfMoved>();
+    assert_eq!(game.follow(agent), (10..20).map(|x| (x, 0)).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_position_that_is_not_a_number_is_no_goal() {
+    let mut game = Game::new(Grid::new(3, 3));
+    let agent = game.spawn((1, 1), Goal::position(Vec3::NAN).or_closest());
+    game.run(2);
+    assert_eq!(game.told(agent), [Told::Failed(NoRoute::NoGoal)]);
+}
+
+#[test]
+fn an_edit_every_tick_does_not_starve_a_long_search_by_jumps() {
+    let mut grid = Grid::new(200, 40);
+    for x in (4..196).step_by(8) {
+        grid.fill((x, x / 8 % 2), (x, 38 + x / 8 % 2), Terrain::WALL);
+    }
+    let mut game = Game::with(grid, CourserPlugin::default().with_budget(10));
+    let agent = game.spawn((0, 0), Goal::at((199, 20)));
+    for tick in 0..20 {
+        game.nav_mut().set((199, 39), Terrain(tick % 2));
+        game.run(1);
+    }
+    assert!(game.route(agent).is_some());
+}

@@ -70,3 +70,35 @@ fn absurd_obstacles_do_no_harm() {
     game.put((1, 0), Obstacle::default().with_size(u32::MAX, u32::MAX));
     assert_eq!(game.walls(), [0, 1, 2]);
 }
+
+#[test]
+fn an_obstacle_that_becomes_an_agent_is_not_walled_in_by_itself() {
+    let mut game = Game::new(Grid::new(4, 1));
+    let barrel = game.put((0, 0), Obstacle::default());
+    assert_eq!(game.walls(), [0]);
+    game.agent(barrel).insert(Goal::at((3, 0)));
+    assert_eq!(game.follow(barrel).last(), Some(&(3, 0)));
+}
+
+#[test]
+fn what_was_on_a_despawned_grid_stays_off_the_one_that_is_left() {
+    let mut game = Game::new(Grid::new(4, 1));
+    let other = game.app.world_mut().spawn(NavGrid::new(Grid::new(4, 1))).id();
+    game.app.world_mut().spawn((Obstacle::default(), OnGrid(other)));
+    let agent = game.spawn((1, 0), (Goal::at((3, 0)), OnGrid(other)));
+    game.run(2);
+    game.app.world_mut().despawn(other);
+    assert_eq!(game.walls(), [0; 0]);
+    assert_eq!(game.journey(agent).status(), Status::Failed(NoRoute::NoGrid));
+}
+
+#[test]
+fn a_buried_agent_is_freed_even_if_its_rules_change_in_that_tick() {
+    let mut game = Game::new(Grid::new(3, 1));
+    let agent = game.spawn((0, 0), ());
+    game.run(1);
+    game.nav_mut().set((0, 0), Terrain::WALL);
+    game.agent(agent).insert(Avoid(vec![Cell::new(2, 0)]));
+    game.run(1);
+    assert_eq!(game.told(agent), [Told::Displaced(Cell::X)]);
+}
