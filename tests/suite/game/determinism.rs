@@ -32,7 +32,7 @@ fn play() -> u64 {
         for &agent in agents.iter().skip(tick % 8).step_by(8) {
             game.agent(agent).insert(Goal::at(any_cell()));
         }
-        if tick % 500 < 100 {
+        if tick % 800 < 60 {
             game.nav_mut().set(any_cell(), Terrain((tick % 3 > 0).into()));
         }
         game.run(1);
