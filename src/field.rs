@@ -153,10 +153,11 @@ impl Field {
         let open = self.goals.iter().filter(|&&goal| layer.is_open(cells, goal));
         let mut goals: Vec<_> = open.filter_map(|&goal| cells.bounds.node(goal)).collect();
         goals.sort_unstable();
+        let reversed = layer.moves.reversed();
         (self.revision, self.bounds) = (grid.revision(), cells.bounds);
         if let Some(edits) = since.and_then(|since| grid.edits_since(since)) {
             let edited = edits.flat_map(|edit| footprint.over(edit.cell));
-            if Repair::new(cells, layer, &goals, &mut self.distances).run(edited) {
+            if Repair::new(cells, layer, &reversed, &goals, &mut self.distances).run(edited) {
                 return;
             }
         }
@@ -168,7 +169,8 @@ impl Field {
         if !rays::cast(&grid.pool, cells, layer, &goals, &mut self.distances)
             && !flood::flood(cells, layer, &goals, &mut self.distances)
         {
-            Repair::new(cells, layer, &goals, &mut self.distances).spread_from(&goals, usize::MAX);
+            Repair::new(cells, layer, &reversed, &goals, &mut self.distances)
+                .spread_from(&goals, usize::MAX);
         }
     }
 }

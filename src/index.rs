@@ -245,7 +245,7 @@ impl Layer {
         // Landmarks that still stand, or that would only help jump point search, can wait longer.
         let patience = ledger.landmarks_lost.min(6)
             + if index.landmarks.is_some() { 3 } else { 0 }
-            + if self.suits_jumps() && index.hubs.is_none() { 2 } else { 0 };
+            + if self.suits_jumps() && index.hubs.is_none() { 4 } else { 0 };
         let earned =
             2 * ledger.demand_since_landmarks >= Landmarks::effort(cells, self) << patience;
         (landmarks_stale && (eager || earned) && landmarks_fit()).then_some(Kind::Landmarks)

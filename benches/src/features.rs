@@ -97,7 +97,7 @@ fn each_feature(side: u32) -> Vec<(&'static str, f64)> {
     };
     let find = |request: Request| town.find(&request).is_ok();
     let mut covered = town.clone();
-covered.prepare_for(&Request::default().with_heuristic(Heuristic::LANDMARKS));
+    covered.prepare_for(&Request::default().with_heuristic(Heuristic::LANDMARKS));
     let moving = timed(|| some.iter().for_each(|&cell| covered.cover(1, [cell], Terrain::WALL))).1;
     vec![
         ("a plain route", time(&|request, _| find(request))),

@@ -62,9 +62,9 @@ fn ours(grid: Grid, pairs: &[(Cell, Cell)], threads: usize) -> [Vec<f64>; 3] {
     let agents: Vec<_> = app.world_mut().spawn_batch(pairs.iter().map(spawn)).collect();
     app.world_mut().spawn(nav);
     let some_frames = |app: &mut App| (0..100).map(|_| timed(|| app.update()).1).collect();
-app.update();
-let idle = some_frames(&mut app);
-app.world_mut()
+    app.update();
+    let idle = some_frames(&mut app);
+    app.world_mut()
         .insert_batch(agents.into_iter().zip(pairs.iter().map(|&(_, goal)| Goal::at(goal))));
     let mut waiting = app.world_mut().query_filtered::<(), (With<Goal>, Without<Route>)>();
     let planning = frames_until(&mut app, |world| waiting.iter(world).next().is_none());
@@ -81,7 +81,9 @@ pub fn crowd(maps: &[Map], threads: usize) {
         "unprepared ×",
         "prepared ×",
         "walking, a frame",
-        "a tenth as many", "idle", "no agents",
+        "a tenth as many",
+        "idle",
+        "no agents",
     ];
     let title = format!("10,000 agents given goals at once, ms, with {threads} compute threads");
     let mut table = Table::new(&title, &columns);
@@ -94,7 +96,7 @@ pub fn crowd(maps: &[Map], threads: usize) {
         let [_, cold, _] = ours(map.grid.clone(), &pairs, threads);
         let [.., fewer] = ours(prepared.clone(), &pairs[..AGENTS / 10], threads);
         let [empty, ..] = ours(map.grid.clone(), &[], threads);
-let [idle, warm, walking] = ours(prepared, &pairs, threads);
+        let [idle, warm, walking] = ours(prepared, &pairs, threads);
         let [cold_sum, warm_sum] = [&cold, &warm].map(|frames| frames.iter().sum::<f64>() / 1e3);
         table.row(
             &map.name,
@@ -106,7 +108,10 @@ let [idle, warm, walking] = ours(prepared, &pairs, threads);
                 warm.len() as f64,
                 theirs / cold_sum,
                 theirs / warm_sum,
-                percentile(&walking, 50) / 1e3, percentile(&fewer, 50) / 1e3, percentile(&idle, 50) / 1e3, percentile(&empty, 50) / 1e3,
+                percentile(&walking, 50) / 1e3,
+                percentile(&fewer, 50) / 1e3,
+                percentile(&idle, 50) / 1e3,
+                percentile(&empty, 50) / 1e3,
             ],
         );
     }

@@ -11,7 +11,9 @@ use crate::{
 /// The cost of a route that is found and listed.
 pub fn route(grid: &Grid, request: &Request) -> Option<f64> {
     let route = grid.find(request).ok()?;
-    std::hint::black_box(route.cells().collect::<Vec<_>>());
+    let mut cells = Vec::new();
+    route.append_cells(&mut cells);
+    std::hint::black_box(cells);
     Some(route.cost().in_steps())
 }
 

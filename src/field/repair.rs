@@ -12,7 +12,7 @@ use crate::{
 pub(super) struct Repair<'a> {
     cells: &'a Cells,
     layer: &'a Layer,
-    reversed: MoveSet,
+    reversed: &'a MoveSet,
     /// In order.
     goals: &'a [Node],
     distances: &'a mut [u64],
@@ -23,17 +23,11 @@ impl<'a> Repair<'a> {
     pub fn new(
         cells: &'a Cells,
         layer: &'a Layer,
+        reversed: &'a MoveSet,
         goals: &'a [Node],
         distances: &'a mut [u64],
     ) -> Self {
-        Self {
-            cells,
-            layer,
-            reversed: layer.moves.reversed(),
-            goals,
-            distances,
-            queue: BinaryHeap::new(),
-        }
+        Self { cells, layer, reversed, goals, distances, queue: BinaryHeap::new() }
     }
 
     /// Follows edits to some cells. `false` means that it gave up, since filling afresh is quicker.
@@ -58,21 +52,12 @@ impl<'a> Repair<'a> {
             }
             self.distances[node as usize] = UNREACHED;
             suspects.push(node);
-            layer.each_step(
-                cells,
-                &self.reversed,
-                cells.bounds.cell(node),
-                true,
-                |_| true,
-                |next, cost, _| {
-                    let known = self.distances[next.0 as usize];
-                    if known != UNREACHED
-                        && known >= distance.saturating_add(cost * layer.prices.unit)
-                    {
-                        self.queue.push(Reverse((known, next.0)));
-                    }
-                },
-            );
+            self.each_source(node, |this, next, cost| {
+                let known = this.distances[next as usize];
+                if known != UNREACHED && known >= distance.saturating_add(cost) {
+                    this.queue.push(Reverse((known, next)));
+                }
+            });
             work -= 1;
             if work == 0 {
                 return false;
@@ -83,7 +68,6 @@ impl<'a> Repair<'a> {
 
     /// Gives some cells the best that their neighbours offer, and passes any gain on.
     pub fn spread_from(mut self, seeds: &[Node], mut work: usize) -> bool {
-        let (cells, layer) = (self.cells, self.layer);
         for &node in seeds {
             let best = self.best(node);
             if best != UNREACHED {
@@ -95,24 +79,32 @@ impl<'a> Repair<'a> {
             if self.distances[node as usize] != distance {
                 continue;
             }
-            layer.each_step(
-                cells,
-                &self.reversed,
-                cells.bounds.cell(node),
-                true,
-                |_| true,
-                |next, cost, _| {
-                    let offered = distance + cost * layer.prices.unit;
-                    if offered < self.distances[next.0 as usize] {
-                        self.distances[next.0 as usize] = offered;
-                        self.queue.push(Reverse((offered, next.0)));
-                    }
-                },
-            );
+            self.each_source(node, |this, next, cost| {
+                let offered = distance + cost;
+                if offered < this.distances[next as usize] {
+                    this.distances[next as usize] = offered;
+                    this.queue.push(Reverse((offered, next)));
+                }
+            });
             let Some(left) = work.checked_sub(1) else { return false };
             work = left;
         }
         true
+    }
+
+    /// Visits each node with a step to this one, and what that step costs.
+    fn each_source(&mut self, node: Node, mut visit: impl FnMut(&mut Self, Node, u64)) {
+        let (cells, layer, moves) = (self.cells, self.layer, self.reversed);
+        layer.each_step(
+            cells,
+            moves,
+            cells.bounds.cell(node),
+            true,
+            |_| true,
+            |(source, _), cost, _| {
+                visit(self, source, cost * layer.prices.unit);
+            },
+        );
     }
 
     /// A cell's distance, going by its neighbours'.

@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// Expanding a jump point takes about as long as expanding this many cells.
-pub(crate) const EFFORT: u64 = 5;
+pub(crate) const EFFORT: u64 = 8;
 
 /// Sees the cells that a jump passes over. `()` sees nothing.
 pub(crate) trait Painter {

@@ -234,6 +234,23 @@ impl Route {
         }
     }
 
+    /// Adds the [`cells`](Self::cells) to a list. It writes a leg at a time, which is quicker than
+    /// collecting them.
+    pub fn append_cells(&self, cells: &mut Vec<Cell>) {
+        if self.shape != Shape::Square {
+            return cells.extend(self.cells());
+        }
+        cells.reserve(self.step_count() + 1);
+        cells.push(self.start);
+        let mut at = self.start;
+        for &Leg { offset, count, .. } in &self.legs {
+            cells.extend((0..count).map(|_| {
+                at += offset;
+                at
+            }));
+        }
+    }
+
     /// Every move from the start to the goal.
     pub fn steps(&self) -> impl Iterator<Item = Step> {
         let moves = self.legs.iter().flat_map(|&leg| std::iter::repeat_n(leg, leg.count as usize));
@@ -262,18 +279,6 @@ impl Iterator for RouteCells<'_> {
         self.left -= 1;
         self.axial += self.leg.offset;
         Some(self.shape.to_cell(self.axial))
-    }
-
-    /// A leg at a time, which is quicker than `next` for each cell.
-    #[inline]
-    fn fold<B, F: FnMut(B, Cell) -> B>(self, start: B, mut fold: F) -> B {
-        let (mut axial, shape) = (self.axial, self.shape);
-        std::iter::once(&self.leg).chain(self.legs).fold(start, |folded, leg| {
-            (0..leg.count).fold(folded, |folded, _| {
-                axial += leg.offset;
-                fold(folded, shape.to_cell(axial))
-            })
-        })
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -232,6 +232,9 @@ impl World {
     /// Walks a route, and returns what it really costs. Panics unless every step is legal, it joins
     /// the ends and it reports that cost.
     pub fn audit(&self, route: &Route, start: Pair, goal: Pair) -> u64 {
+        let mut listed = Vec::new();
+        route.append_cells(&mut listed);
+        assert!(route.cells().eq(listed));
         let cells: Vec<Pair> = route.cells().map(Into::into).collect();
         assert_eq!((cells[0], cells[cells.len() - 1]), (start, goal));
         assert_eq!((route.goal().into(), route.step_count()), (goal, cells.len() - 1));

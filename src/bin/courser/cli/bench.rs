@@ -89,7 +89,7 @@ impl Args {
     fn measure(
         &self,
         Scenario { mut grid, events, dynamic, .. }: Scenario,
-        mut record: impl FnMut(Option<&[[i32; 2]]>) -> std::io::Result<()>,
+        mut record: impl FnMut(Option<&[Cell]>) -> std::io::Result<()>,
     ) -> Result<Report> {
         let mut report = Report { engine: self.engine.to_lowercase(), ..Report::default() };
         let mut request = Request::new(Cell::ZERO, Cell::ZERO);
@@ -122,7 +122,7 @@ impl Args {
             let found = Instant::now();
             cells.clear();
             if let Some(route) = &route {
-                cells.extend(route.cells().map(<[i32; 2]>::from));
+                route.append_cells(&mut cells);
             }
             listing += found.elapsed();
             times.push(found - began);
