@@ -86,8 +86,8 @@ impl Grid {
     pub const INDEX_BUDGET: usize = 256 << 20;
 
     /// Sets how many bytes the hub labels and landmarks of all profiles may take together, and
-    /// frees those that it has. With 0 it builds none. While one is being built, it can take as
-    /// much again.
+    /// frees those that it has. With 0 it builds none. While one is being built, it can take two
+    /// or three times its final size.
     #[must_use]
     pub fn with_index_budget(mut self, bytes: usize) -> Self {
         self.index_budget = bytes;

@@ -275,6 +275,53 @@ fn a_new_map_is_undone_like_any_edit() {
 }
 
 #[test]
+fn random_clicks_drags_and_keys_break_nothing_and_are_all_undone() {
+    use rand::{RngExt, seq::IndexedRandom};
+    let keys = [
+        Key::Num1,
+        Key::Num2,
+        Key::Num5,
+        Key::E,
+        Key::A,
+        Key::K,
+        Key::G,
+        Key::T,
+        Key::H,
+        Key::Space,
+        Key::Plus,
+        Key::CloseBracket,
+        Key::ArrowLeft,
+    ];
+    for (seed, scene) in (0..).zip([Scene::Ruins, Scene::FiveByFive, Scene::Contest, Scene::Hexes])
+    {
+        let (mut user, mut dice) = (User::opens(scene), super::pieces::Dice::new(seed));
+        let before = user.grid();
+        user.clicks("Agents");
+        user.clicks("Goals, range and size");
+        for _ in 0..150 {
+            // Below the menu of scenes, some of which are slow to open.
+            let mut anywhere =
+                || Pos2::new(dice.random_range(0.0..1024.0), dice.random_range(36.0..700.0));
+            let (from, to) = (anywhere(), anywhere());
+            match dice.random_range(0..8) {
+                0 => user.presses(Modifiers::NONE, *keys.choose(&mut *dice).unwrap()),
+                1 => user.presses(Modifiers::COMMAND, Key::Z),
+                2 => user.drags(PointerButton::Secondary, from, to),
+                3 | 4 => user.drags(PointerButton::Primary, from, to),
+                _ => {
+                    let on_panel = Pos2::new(from.x * 0.28, from.y);
+                    user.drags(PointerButton::Primary, on_panel, on_panel);
+                }
+            }
+        }
+        while user.get::<super::history::History>().can_undo() {
+            super::history::undo(user.world());
+        }
+        assert_eq!((user.grid().terrain(), user.grid().links().count()), (before.terrain(), 0));
+    }
+}
+
+#[test]
 fn every_kind_of_map_is_made_at_any_size_and_alike_for_a_seed() {
     for kind in Kind::ALL {
         for (width, height, hexes) in [(3, 3, false), (3, 40, true), (61, 4, false), (50, 37, true)]
