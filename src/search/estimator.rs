@@ -139,6 +139,8 @@ pub(crate) struct Estimator<'a> {
     spread: Option<&'a Spread>,
     /// The least that a route costs if it takes a link which beats the formula.
     cap: u64,
+    /// In place of the cap: where each such link begins, and the least that a route from there costs.
+    entrances: &'a [(Cell, u64)],
 }
 
 impl<'a> Estimator<'a> {
@@ -156,6 +158,7 @@ impl<'a> Estimator<'a> {
             landmarks: None,
             spread: None,
             cap: Self::CEILING,
+            entrances: &[],
         }
     }
 
@@ -173,17 +176,56 @@ impl<'a> Estimator<'a> {
         layer: &Layer,
         detour: impl Fn(Cell, Cell) -> u64,
     ) -> Self {
-        let links =
-            cells.links.all().map(|(from, to, price)| (from, to, layer.prices.of_link(price)));
-        let shortcuts = links.filter(|&(from, to, cost)| {
-            matches!(self.source, Source::Custom(_))
-                || cost < self.direct(from, to) + self.rounding()
-        });
+        let shortcuts = self.shortcuts(cells, layer);
         let cap = shortcuts.map(|(from, to, cost)| cost + detour(from, to)).min();
         Self {
             cap: cap.filter(|_| self.quality != Quality::Overestimates).unwrap_or(Self::CEILING),
             ..self
         }
+    }
+
+    /// The links that may cost less than the formula says of their ends, with their costs.
+    fn shortcuts(self, cells: &Cells, layer: &Layer) -> impl Iterator<Item = (Cell, Cell, u64)> {
+        let links =
+            cells.links.all().map(|(from, to, price)| (from, to, layer.prices.of_link(price)));
+        links.filter(move |&(from, to, cost)| {
+            matches!(self.source, Source::Custom(_))
+                || cost < self.direct(from, to) + self.rounding()
+        })
+    }
+
+    /// What [`by_entrances`](Self::by_entrances) needs, or nothing if there are too many links to help.
+    pub(super) fn entrances(self, cells: &Cells, layer: &Layer, goal: Cell) -> Vec<(Cell, u64)> {
+        let links: Vec<_> = self.shortcuts(cells, layer).take(MOST_CENTRES + 1).collect();
+        if links.len() > MOST_CENTRES || self.quality == Quality::Overestimates {
+            return Vec::new();
+        }
+        let mut entrances: Vec<_> = links.iter().map(|&(from, ..)| (from, Self::CEILING)).collect();
+        // Each round lets a route take one more link.
+        for _ in 0..links.len() {
+            let rest = |&(from, to, cost): &(Cell, Cell, u64)| {
+                (from, cost + self.formula(to, goal).min(self.by_way_of(&entrances, to)))
+            };
+            let better: Vec<_> = links.iter().map(rest).collect();
+            if std::mem::replace(&mut entrances, better) == entrances {
+                break;
+            }
+        }
+        entrances
+    }
+
+    /// Bounds a route by a link from where it is, which is much closer than the cap.
+    pub(super) fn by_entrances(self, entrances: &'a [(Cell, u64)]) -> Self {
+        if entrances.is_empty() { self } else { Self { entrances, cap: Self::CEILING, ..self } }
+    }
+
+    #[inline]
+    fn by_way_of(&self, entrances: &[(Cell, u64)], from: Cell) -> u64 {
+        entrances
+            .iter()
+            .map(|&(entrance, rest)| self.direct(from, entrance) + rest)
+            .min()
+            .unwrap_or(self.cap)
     }
 
     /// How far rounding can take a formula from the triangle inequality.
@@ -200,7 +242,12 @@ impl<'a> Estimator<'a> {
     /// The metric, if the guess is just that times the cheapest terrain, or any landmarks' bound.
     pub fn plain_metric(&self) -> Option<Metric> {
         match self.source {
-            _ if self.spread.is_some() || self.cap != Self::CEILING => None,
+            _ if self.spread.is_some()
+                || self.cap != Self::CEILING
+                || !self.entrances.is_empty() =>
+            {
+                None
+            }
             Source::Metric(metric)
                 if self.weight == UNWEIGHTED.into()
                     && self.landmarks.is_none_or(|(_, weight)| weight == self.weight) =>
@@ -219,7 +266,7 @@ impl<'a> Estimator<'a> {
                 * weight
                 / u64::from(UNWEIGHTED)
         });
-        self.formula(from, to).min(self.cap).max(known)
+        self.formula(from, to).min(self.by_way_of(self.entrances, from)).max(known)
     }
 
     #[inline]

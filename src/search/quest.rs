@@ -18,6 +18,8 @@ pub(super) struct Quest {
     pub barred: Vec<Node>,
     /// The work that finding the ends took.
     pub effort: u64,
+    /// What the heuristic knows of each link.
+    entrances: Vec<(Cell, u64)>,
 }
 
 pub(super) enum Ends {
@@ -65,7 +67,19 @@ pub(crate) fn start_node(grid: &Grid, layer: &Layer, start: Cell) -> Result<Node
 }
 
 impl Quest {
+    #[inline]
     pub fn new(grid: &Grid, layer: &Layer, request: &Request) -> Result<Self, NoRoute> {
+        let mut quest = Self::find_ends(grid, layer, request)?;
+        // The half of a search that starts at the goal would need the links' other ends.
+        if layer.prices.linked && request.algorithm != Algorithm::Bidirectional {
+            let (cells, estimator) = (layer.cells(grid), quest.estimator(grid, layer, request));
+            quest.entrances =
+                estimator.entrances(cells, layer, cells.bounds.cell(quest.nodes()[0]));
+        }
+        Ok(quest)
+    }
+
+    fn find_ends(grid: &Grid, layer: &Layer, request: &Request) -> Result<Self, NoRoute> {
         let (cells, start) = (layer.cells(grid), start_node(grid, layer, request.start)?);
         let mut barred =
             request.avoided.as_deref().map_or_else(Vec::new, |it| barred(cells, layer, it));
@@ -81,7 +95,7 @@ impl Quest {
         if let (&[goal], Approach::ON) = (request.goals(), request.approach) {
             let node = cells.bounds.node(goal).filter(|_| is_free(goal)).ok_or_else(why_none)?;
             return if may_reach(node) {
-                Ok(Self { start, ends: Ends::One(node), barred, effort: 0 })
+                Ok(Self { start, ends: Ends::One(node), barred, effort: 0, entrances: Vec::new() })
             } else {
                 Err(NoRoute::Unreachable)
             };
@@ -125,7 +139,13 @@ impl Quest {
             landmarks.map(|it| it.sight(&nodes)),
         );
         let many = Many { nodes, spread, fall_short, beacons, bounds: cells.bounds };
-        Ok(Self { start, ends: Ends::Many(Box::new(many)), barred, effort: looked_at.get() / 2 })
+        Ok(Self {
+            start,
+            ends: Ends::Many(Box::new(many)),
+            barred,
+            effort: looked_at.get() / 2,
+            entrances: Vec::new(),
+        })
     }
 
     /// The nodes where a route may end.
@@ -144,7 +164,7 @@ impl Quest {
         request: &'a Request,
     ) -> Estimator<'a> {
         let spread = if let Ends::Many(many) = &self.ends { Some(&many.spread) } else { None };
-        grid.estimator(request, layer, spread)
+        grid.estimator(request, layer, spread).by_entrances(&self.entrances)
     }
 }
 
