@@ -241,8 +241,8 @@ impl Grid {
 
     /// The closest cell, as the crow flies, that a profile can stand on.
     pub fn nearest_open(&self, cell: impl Into<Cell>, profile: &Profile) -> Option<Cell> {
-        let (layer, bounds) = (self.layer(Some(profile)), self.bounds());
-        let (cells, middle) = (layer.cells(self), cell.into().min(bounds.max()).max(bounds.min()));
+        let layer = self.layer(Some(profile));
+        let (cells, middle) = (layer.cells(self), self.bounds().clamp(cell.into()));
         cells.present().find(|&terrain| layer.prices.of(terrain) > 0)?;
         cells.closest(middle, |cell| layer.is_open(cells, cell)).map(|(_, found)| found[0])
     }

@@ -253,7 +253,7 @@ impl Layer {
 
     /// A job that works on a copy of the map, which edits leave alone.
     fn begin(&self, kind: Kind, cells: &Cells, budget: usize) -> Job<Built> {
-        match (kind, self.bits.clone().filter(|_| kind == Kind::Hubs)) {
+        match (kind, self.bits.as_ref().filter(|_| kind == Kind::Hubs).cloned()) {
             (_, Some(bits)) => Job::new(async move |meter| {
                 Built::Hubs(Hubs::build(bits, budget, meter).await.map(Box::new))
             }),
@@ -306,9 +306,7 @@ impl Layer {
     /// A node in what seems to be the largest region.
     fn mainland(&self, cells: &Cells) -> Option<Node> {
         let (regions, nodes) = (self.regions.as_ref()?, cells.terrain.len() as u64);
-        // Multiples of the golden ratio spread evenly over the rows and the columns.
-        let spread = (1..=256)
-            .map(|nth: u32| ((u64::from(nth.wrapping_mul(0x9e37_79b9)) * nodes) >> 32) as Node);
+        let spread = (0..256).map(|nth| ranking::sample(nth, nodes));
         let open = spread.filter(|&node| u64::from(node) < nodes && regions.of(node) != 0);
         let mut samples: Vec<_> = open.map(|node| (regions.of(node), node)).collect();
         samples.sort_unstable();

@@ -162,13 +162,11 @@ impl Progress {
     ) -> Result<Option<Route>, NoRoute> {
         let layer = &*grid.layer(request.profile.as_ref());
         let (cells, moment) = (layer.cells(grid), (grid.revision(), layer.index.edition));
-        let expanded = std::mem::take(&mut self.expanded);
+
         let (quest, paused) = match self.run.take() {
-            Some((then, quest, run)) if then == moment => {
-                self.expanded = expanded;
-                (quest, Some(run))
-            }
+            Some((then, quest, run)) if then == moment => (quest, Some(run)),
             _ => {
+                self.expanded = 0;
                 let quest = Quest::new(grid, layer, request)?;
                 (self.spent, *work) = (quest.effort, work.saturating_sub(quest.effort));
                 (quest, None)

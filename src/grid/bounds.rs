@@ -100,6 +100,11 @@ impl Bounds {
         self.node(cell.into()).is_some()
     }
 
+    /// The cell inside that is nearest to one.
+    pub(crate) fn clamp(self, cell: Cell) -> Cell {
+        cell.min(self.max()).max(self.min)
+    }
+
     /// Every cell, row by row.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         cells_between(self.min, self.max())

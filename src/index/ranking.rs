@@ -38,14 +38,19 @@ fn scramble(number: u32) -> u32 {
     number.wrapping_add(1).wrapping_mul(0x9e37_79b9)
 }
 
+/// One of `count` nodes. Multiples of the golden ratio spread evenly, however few are taken.
+pub(super) fn sample(nth: u32, count: u64) -> Node {
+    ((u64::from(scramble(nth)) * count) >> 32) as Node
+}
+
 pub(super) async fn rank(explorer: &mut Explorer<'_>, budget: usize) -> Ranking {
     let (count, meter) = (explorer.graph.len(), explorer.meter);
     // More trees take longer to grow, but a large graph wins that back in shorter labels.
     let most = count.isqrt().min(128);
     let samples = (budget / size_of::<Branch>() / count.max(1)).max(1).min(most);
     let (mut trees, mut scores, mut stack) = (Vec::new(), vec![0; count], Vec::new());
-    for sample in 0..samples as u32 {
-        let root = ((u64::from(scramble(sample)) * count as u64) >> 32) as Node;
+    for nth in 0..samples as u32 {
+        let root = sample(nth, count as u64);
         let mut tree = vec![Branch { parent: NONE, child: NONE, sibling: NONE, routes: 0 }; count];
         let grow = |corner: Node, _, parent: Node| {
             if corner != root {

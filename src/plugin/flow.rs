@@ -50,10 +50,11 @@ impl From<FlowField> for Vec<Cell> {
 
 pub(super) fn repair(
     mut flows: Query<(&mut FlowField, Option<&Profile>, Option<&OnGrid>)>,
-    grids: Query<(Entity, &NavGrid)>,
+    grids: Query<&NavGrid>,
 ) {
     for (mut flow, profile, on_grid) in &mut flows {
-        let Some((_, nav)) = OnGrid::find(on_grid, &grids) else { continue };
+        let nav = on_grid.map_or_else(|| grids.single().ok(), |named| grids.get(named.0).ok());
+        let Some(nav) = nav else { continue };
         let profile = profile.unwrap_or(nav.profile());
         match flow
             .field()

@@ -33,7 +33,7 @@ pub struct Journey {
 
     /// Whether it is a child of its grid.
     pub(super) local: bool,
-    /// Whether it has had `OnGrid`. If so, it does not wander onto another when its own is despawned.
+    /// Whether it has ever had `OnGrid`.
     pub(super) named_grid: bool,
     /// Whether it has begun the last of its `StepsLeft`, and the game has yet to be told.
     pub(super) on_last_step: bool,

@@ -44,11 +44,8 @@ pub(super) fn seat_agents(
     let seat = |item: bevy_ecs::query::QueryItem<Placement>| {
         let (agent, mut journey, transform, on_grid, route, self_moved, parent) = item;
         let current = journey.grid.filter(|&grid| grids.contains(grid));
-        if on_grid.is_some() && !journey.named_grid {
-            journey.named_grid = true;
-        }
-        let wanted =
-            on_grid.map(|on_grid| on_grid.0).or(current).or(only.filter(|_| !journey.named_grid));
+        let has_named = &mut journey.bypass_change_detection().named_grid;
+        let wanted = OnGrid::choose(on_grid, has_named, current, only);
         let Some((grid, nav, seen, mut planner)) = wanted.and_then(|grid| grids.get_mut(grid).ok())
         else {
             if journey.grid.take().is_some() && journey.wish.is_some() {

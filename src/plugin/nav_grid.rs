@@ -156,11 +156,16 @@ impl DerefMut for NavGrid {
 pub struct OnGrid(pub Entity);
 
 impl OnGrid {
-    pub(super) fn find<'a>(
+    /// The grid that an entity belongs on: the one it names, or else the one it is on, or else the
+    /// only one. Once it `has_named` a grid, it does not wander onto another when that is despawned.
+    pub(super) fn choose(
         named: Option<&Self>,
-        grids: &'a Query<(Entity, &NavGrid)>,
-    ) -> Option<(Entity, &'a NavGrid)> {
-        named.map_or_else(|| grids.single().ok(), |named| grids.get(named.0).ok())
+        has_named: &mut bool,
+        current: Option<Entity>,
+        only: Option<Entity>,
+    ) -> Option<Entity> {
+        *has_named |= named.is_some();
+        named.map(|named| named.0).or(current).or(only.filter(|_| !*has_named))
     }
 }
 

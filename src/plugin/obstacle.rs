@@ -67,7 +67,7 @@ pub(super) struct Footing {
     grid: Option<Entity>,
     /// Whether it was then a child of the grid.
     local: bool,
-    /// Whether it has had `OnGrid`. If so, it never falls back on the only grid.
+    /// Whether it has ever had [`OnGrid`].
     named_grid: bool,
 }
 
@@ -91,8 +91,7 @@ pub(super) fn lay(mut obstacles: Query<Placed>, mut grids: Query<(Entity, &mut N
         .collect();
     for (entity, obstacle, transform, on_grid, parent, mut footing, is_agent) in &mut obstacles {
         let current = footing.grid.filter(|&grid| grids.contains(grid));
-        footing.named_grid |= on_grid.is_some();
-        let wanted = on_grid.map(|it| it.0).or(current).or(only.filter(|_| !footing.named_grid));
+        let wanted = OnGrid::choose(on_grid, &mut footing.named_grid, current, only);
         let wanted = wanted.filter(|&grid| !is_agent && grids.contains(grid));
         let local = parent.is_some_and(|parent| Some(parent.parent()) == wanted);
         let reparented = std::mem::replace(&mut footing.local, local) != local;

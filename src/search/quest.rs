@@ -113,10 +113,10 @@ impl Quest {
                 near_enough(cells, layer, request.approach, goal).filter(|&cell| is_free(cell));
             let ends: Vec<_> =
                 free.inspect(|_| any_free = true).filter(|&cell| is_end(cell)).collect();
-            groups.extend((!ends.is_empty()).then(|| (clamped(cells.bounds, goal), ends)));
+            groups.extend((!ends.is_empty()).then(|| (cells.bounds.clamp(goal), ends)));
         }
         let settled = request.goals().iter().filter(|_| request.approach.or_closest);
-        let beacons: Vec<_> = settled.map(|&goal| clamped(grid.bounds(), goal)).collect();
+        let beacons: Vec<_> = settled.map(|&goal| grid.bounds().clamp(goal)).collect();
         let fall_short = groups.is_empty();
         if fall_short {
             let closest: Vec<_> =
@@ -196,8 +196,12 @@ pub(crate) fn keeps_clear(
         })
 }
 
-fn clamped(bounds: Bounds, cell: Cell) -> Cell {
-    cell.min(bounds.max()).max(bounds.min())
+/// Whether a cell is within an approach's range of a goal, or `None` if it has no range.
+fn is_in_range(layer: &Layer, approach: Approach, cell: Cell, goal: Cell) -> Option<bool> {
+    let [least, most] = approach.range?;
+    let diagonals = *layer.profile.moves() != Moves::Four;
+    let gap = Footprint::new(&layer.profile, layer.moves.shape).gap(cell, goal, diagonals);
+    Some((least.into()..=most.into()).contains(&gap))
 }
 
 /// The cells that are near enough to a goal.
@@ -208,30 +212,18 @@ fn near_enough(
     goal: Cell,
 ) -> impl Iterator<Item = Cell> {
     let (footprint, bounds) = (Footprint::new(&layer.profile, cells.shape), cells.bounds);
-    let diagonals = *layer.profile.moves() != Moves::Four;
     // Far enough out to be off any grid, and near enough for sums not to overflow.
     let goal = goal.clamp(Cell::splat(-1 << 28), Cell::splat(1 << 28));
     let reach = approach.range.map_or(0, |[_, most]| most.min(1 << 29) as i32 + footprint.reach());
-    cells_between((goal - reach).max(bounds.min()), (goal + reach).min(bounds.max())).filter(
-        move |&cell| {
-            approach.range.is_none_or(|[least, most]| {
-                (least.into()..=most.into()).contains(&footprint.gap(cell, goal, diagonals))
-            })
-        },
-    )
+    cells_between((goal - reach).max(bounds.min()), (goal + reach).min(bounds.max()))
+        .filter(move |&cell| is_in_range(layer, approach, cell, goal).unwrap_or(true))
 }
 
 /// Which of a request's goals a route that ends at a cell is for.
 pub(super) fn goal_served(grid: &Grid, layer: &Layer, request: &Request, end: Cell) -> Cell {
-    let (footprint, diagonals) =
-        (Footprint::new(&layer.profile, grid.shape()), *layer.profile.moves() != Moves::Four);
     let rank = |goal: &Cell| {
-        let goal = clamped(grid.bounds(), *goal);
-        let gap = footprint.gap(end, goal, diagonals);
-        let suits = request
-            .approach
-            .range
-            .is_some_and(|[least, most]| (least.into()..=most.into()).contains(&gap));
+        let goal = grid.bounds().clamp(*goal);
+        let suits = is_in_range(layer, request.approach, end, goal).unwrap_or(false);
         (!suits, squared_distance(grid.shape(), end, goal))
     };
     request.goals().iter().copied().min_by_key(rank).unwrap_or(end)

@@ -155,17 +155,17 @@ fn obey_setup(
     setup: Res<Setup>,
     mut nav: Single<&mut NavGrid>,
     mut pieces: Query<(Entity, Ref<Piece>, &mut Agent, &mut Transform)>,
-    mut obeyed: Local<Option<Setup>>,
+    mut obeyed: Local<Option<(Setup, [Profile; 2])>>,
     mut commands: Commands,
 ) {
     if *nav.profile().moves() != setup.moves {
         nav.set_profile(terrain::profile(setup.moves.clone()));
     }
-    let changed = obeyed.as_ref() != Some(&setup);
-    if changed {
-        *obeyed = Some(setup.clone());
-    }
-    let profiles = changed.then(|| [false, true].map(|knight| setup.profile_of(knight)));
+    obeyed.take_if(|(old, _)| *old != *setup);
+    let changed = obeyed.is_none();
+    let (_, profiles) = obeyed.get_or_insert_with(|| {
+        (setup.clone(), [false, true].map(|knight| setup.profile_of(knight)))
+    });
     for (entity, piece, mut agent, mut transform) in &mut pieces {
         if !changed && !piece.is_added() {
             continue;
@@ -176,10 +176,7 @@ fn obey_setup(
         agent.terrain_sets_pace = !setup.leaps(piece.knight);
         let mut entity = commands.entity(entity);
         entity.insert(setup.heuristic_of(piece.knight).clone());
-        let profile = profiles.as_ref().map_or_else(
-            || setup.profile_of(piece.knight),
-            |it| it[usize::from(piece.knight)].clone(),
-        );
+        let profile = profiles[usize::from(piece.knight)].clone();
         // A piece that has grown may no longer fit where it stands.
         let middle = setup.middle_of(piece.knight, nav.shape()).extend(0.0);
         let cell = nav.cell_at(transform.translation - middle);
