@@ -15,6 +15,7 @@
 //! With the `plugin` feature, a Bevy game adds `CourserPlugin`, spawns a `NavGrid`, and inserts a
 //! `Goal` on whatever should move.
 
+mod crowd;
 mod field;
 pub mod formats;
 mod grid;
@@ -26,6 +27,7 @@ mod search;
 #[cfg(feature = "plugin")]
 pub use self::plugin::*;
 pub use self::{
+    crowd::{NoPlan, Plan},
     field::{Field, Range},
     grid::*,
     index::IndexReport,
@@ -37,8 +39,8 @@ pub mod prelude {
     #[cfg(feature = "plugin")]
     pub use crate::plugin::{
         Agent, Arrived, Avoid, CourserPlugin, CourserSettings, CourserSystems, Displaced,
-        FlowField, Goal, Journey, NavGrid, Obstacle, OnGrid, OutOfSteps, Paused, Rerouted,
-        RouteFailed, SelfMoved, StepsLeft, TookLink, Waypoints,
+        FlowField, Goal, Journey, NavGrid, Obstacle, OnGrid, OutOfSteps, Paused, Pinned, Rerouted,
+        RouteFailed, SelfMoved, Solid, StepsLeft, Stuck, TookLink, Waypoints,
     };
     pub use crate::{
         Approach, Bounds, Cell, Corners, Cost, Grid, Heuristic, Layout, Moves, NoRoute, Profile,

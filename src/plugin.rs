@@ -2,6 +2,7 @@
 
 mod agent;
 mod core_types;
+mod crowd;
 mod diagnostics;
 mod flow;
 #[cfg(feature = "gizmos")]
@@ -29,6 +30,7 @@ use bevy_reflect::prelude::*;
 pub use self::gizmos::{CourserGizmos, CourserGizmosPlugin};
 pub use self::{
     agent::{Agent, Avoid, SelfMoved},
+    crowd::{Pinned, Solid, Stuck},
     diagnostics::CourserDiagnosticsPlugin,
     flow::FlowField,
     goal::{Arrived, Goal},
@@ -120,7 +122,7 @@ impl Plugin for CourserPlugin {
         app.insert_resource(self.settings.clone())
             .register_type::<(Agent, SelfMoved, Goal, Journey, Moving, NavGrid, OnGrid, GridAgents)>()
             .register_type::<(Route, Profile, Heuristic, CourserSettings)>()
-            .register_type::<(Avoid, FlowField, Obstacle, Paused, StepsLeft, Waypoints)>()
+            .register_type::<(Avoid, FlowField, Obstacle, Paused, Pinned, Solid, StepsLeft, Waypoints)>()
             .init_resource::<agent::Unchecked>()
             .add_observer(goal::forget)
             .add_observer(obstacle::lift)
@@ -133,6 +135,7 @@ impl Plugin for CourserPlugin {
             agent::adopt_rules,
             locate::seat_agents,
             react::follow_edits,
+            crowd::muster,
             flow::repair,
             goal::adopt,
         );
@@ -141,7 +144,7 @@ impl Plugin for CourserPlugin {
             (
                 notice.chain().in_set(Notice),
                 planner::plan_routes.in_set(Plan),
-                movement::advance.in_set(Move),
+                (crowd::steer, movement::advance).chain().in_set(Move),
             ),
         );
         if [FixedPreUpdate.intern(), FixedUpdate.intern(), FixedPostUpdate.intern()]

@@ -1,5 +1,6 @@
 //! Times `bevy_courser` beside the crates that it competes with, and prints Markdown tables.
 
+mod crowds;
 mod editing;
 mod features;
 mod maps;
@@ -27,6 +28,9 @@ struct Args {
     /// The threads of Bevy's compute pool
     #[arg(long, default_value = "1")]
     threads: usize,
+/// How many steps each crowd is followed for
+#[arg(long, default_value = "10000")]
+steps: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -43,7 +47,9 @@ enum Topic {
     Dynamic,
     /// 10,000 agents through each plugin
     Plugin,
-    /// Time and memory as the map grows
+    /// Solid agents with ever new goals
+ Crowds,
+/// Time and memory as the map grows
     Scaling,
     /// Flow fields and their repair
     Fields,
@@ -63,7 +69,8 @@ fn main() -> Result<()> {
             Topic::Walls => editing::walls(&maps),
             Topic::Dynamic => editing::dynamic(&args.data.join("dynamic"))?,
             Topic::Plugin => plugin::crowd(&maps, args.threads),
-            Topic::Fields => features::fields(&maps),
+            Topic::Crowds => crowds::lifelong(&maps, args.steps),
+Topic::Fields => features::fields(&maps),
             Topic::Features => features::questions(),
             Topic::Scaling => scaling::sizes(),
         }

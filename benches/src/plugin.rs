@@ -14,7 +14,7 @@ use crate::{
 
 const AGENTS: usize = 10_000;
 
-fn headless(threads: usize) -> App {
+pub fn headless(threads: usize) -> App {
     let mut app = App::new();
     let task_pool_options = TaskPoolOptions {
         compute: bevy::app::TaskPoolThreadAssignmentPolicy {

@@ -8,7 +8,7 @@ use glam::{IVec2, Vec2};
 use super::{Cells, cells_between};
 use crate::{Bounds, Cell, Profile, Shape, Terrain, search::metric::hex_steps};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Footprint {
     shape: Shape,
     /// How far it reaches from the unit's own cell, toward lower and higher coordinates.
@@ -48,6 +48,13 @@ impl Footprint {
     /// The cells under a unit that is at a cell.
     pub fn under(self, at: Cell) -> impl Iterator<Item = Cell> {
         self.offsets().map(move |offset| self.shape.shift(at, offset))
+    }
+
+    /// The first answer for any cell [under](Self::under) a unit.
+    #[inline]
+    #[cfg(feature = "plugin")]
+    pub fn find<T>(self, at: Cell, mut answer: impl FnMut(Cell) -> Option<T>) -> Option<T> {
+        if self.after == 0 { answer(at) } else { self.under(at).find_map(answer) }
     }
 
     /// The cells at which a unit would cover a cell.

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 
-use super::{CourserSettings, Journey, NavGrid, planner::Planner};
+use super::{CourserSettings, Journey, NavGrid, Solid, planner::Planner};
 use crate::{Cell, Heuristic, Profile};
 
 /// Something that travels to its [`Goal`](super::Goal), from the cell under its `Transform`.
@@ -21,7 +21,7 @@ pub struct Agent {
     pub speed: f32,
     /// Whether a step takes as long as it costs, so that mud is slow and a road quick.
     pub terrain_sets_pace: bool,
-    /// Whether it walks [smoothed](crate::Request::smoothed) routes, at any angle.
+    /// Whether it walks [smoothed](crate::Request::smoothed) routes, at any angle. A [`Solid`] one does not.
     pub smooth: bool,
     /// How quickly it turns to face its way, in radians a second: along +X in the XY plane, and
     /// along −Z in the XZ plane. At zero its rotation is left alone.
@@ -87,11 +87,12 @@ pub(super) fn adopt_rules(
         Option<&Heuristic>,
         Option<&Avoid>,
         &Agent,
+        Has<Solid>,
         &mut Transform,
     )>,
     changed: Query<
         Entity,
-        Or<(Changed<Profile>, Changed<Heuristic>, Changed<Avoid>, Changed<Agent>)>,
+        Or<(Changed<Profile>, Changed<Heuristic>, Changed<Avoid>, Changed<Agent>, Added<Solid>)>,
     >,
     mut unchecked: ResMut<Unchecked>,
 ) {
@@ -108,12 +109,13 @@ pub(super) fn adopt_rules(
         heuristic,
         avoid,
         &Agent { smooth, .. },
+        is_solid,
         mut transform,
     )) = agents.fetch_next()
     {
         let (heuristic, avoided) =
             (heuristic.unwrap_or(&settings.heuristic), avoid.map_or(&[][..], |it| &it.0));
-        let rules = &journey.rules;
+        let (rules, smooth) = (&journey.rules, smooth && !is_solid);
         if (rules.profile.as_ref(), &rules.heuristic, rules.avoided(), rules.smoothed)
             == (profile, heuristic, avoided, smooth)
         {
@@ -141,7 +143,7 @@ pub(super) struct Unchecked(Vec<Entity>);
 
 /// Change detection misses a removal, and `RemovedComponents` can expire between two ticks.
 pub(super) fn fall_back_on_defaults(
-    removed: On<Remove, (Profile, Heuristic, Avoid)>,
+    removed: On<Remove, (Profile, Heuristic, Avoid, Solid)>,
     mut unchecked: ResMut<Unchecked>,
 ) {
     unchecked.0.push(removed.entity);

@@ -11,8 +11,8 @@ use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use glam::Vec3;
 
-use super::{Agent, FlowField, Journey, NavGrid, Status, planner::Planner};
-use crate::{Approach, Cell, Cost, NoRoute, Request, Route};
+use super::{Agent, FlowField, Journey, NavGrid, Status, journey::Cursor, planner::Planner};
+use crate::{Approach, Cell, Cost, NoRoute, Request, Route, search::quest};
 
 /// Insert this on an [`Agent`] to send it somewhere, and remove it to stop the agent at the next
 /// cell.
@@ -232,7 +232,7 @@ pub(super) fn adopt(
             (journey.goal, journey.outcome) = (Some(Goal::clone(&goal)), None);
         }
         if again || journey.wish.as_ref() != Some(&wish) {
-            journey.wish = Some(wish);
+            (journey.wish, journey.shunned) = (Some(wish), None);
             match grid {
                 Some((_, (_, mut planner))) => planner.ask(agent, &mut journey),
                 None => journey.fail(agent, NoRoute::NoGrid, &mut commands),
@@ -250,7 +250,7 @@ pub(super) fn forget(
     if let Ok(mut journey) = journeys.get_mut(removed.entity) {
         (journey.goal, journey.wish, journey.outcome, journey.status) =
             (None, None, None, Status::Idle);
-        journey.remaining = Cost::ZERO;
+        (journey.remaining, journey.cursor) = (Cost::ZERO, Cursor::LOST);
         commands.entity(removed.entity).try_remove::<(Route, Tracking)>();
     }
 }
@@ -260,6 +260,7 @@ pub(super) fn arrive_if_there(
     entity: Entity,
     journey: &Journey,
     route: Option<&Route>,
+    nav: &NavGrid,
     commands: &mut Commands,
 ) -> bool {
     let Some(route) = route.filter(|route| journey.has_finished(route)) else { return false };
@@ -268,8 +269,17 @@ pub(super) fn arrive_if_there(
         .zip(&journey.targets)
         .find(|(cell, _)| **cell == route.aim)
         .map(|(_, &target)| target);
-    let arrived =
-        Arrived { entity, cell: journey.cell, goal: route.aim, target, reached: route.reaches };
+    let is_near_enough = |wish: &Request| {
+        let layer = nav.layer(journey.rules.profile.as_ref());
+        quest::is_in_range(&layer, wish.approach, journey.cell, route.aim)
+            .unwrap_or(journey.cell == route.aim)
+    };
+    let reached = if journey.cursor.gathers {
+        journey.wish.iter().any(is_near_enough)
+    } else {
+        route.reaches
+    };
+    let arrived = Arrived { entity, cell: journey.cell, goal: route.aim, target, reached };
     let goal = journey.goal.clone();
     commands.queue(move |world: &mut World| {
         if let Ok(mut agent) = world.get_entity_mut(entity)

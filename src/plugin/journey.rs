@@ -1,5 +1,7 @@
 //! How far an agent has got.
 
+use std::sync::Arc;
+
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
@@ -10,8 +12,8 @@ use super::{
     stride::{Stride, Trail},
 };
 use crate::{
-    Approach, Cell, Cost, Grid, NoRoute, Profile, Request, Route, Step, grid::Footprint,
-    search::route::Leg,
+    Approach, Cell, Cost, Grid, NoRoute, Profile, Request, Route, Step, crowd::step::Who,
+    grid::Footprint, search::route::Leg,
 };
 
 /// Where an [`Agent`](super::Agent) is and what it is doing. The plugin keeps it up to date.
@@ -19,41 +21,47 @@ use crate::{
 #[component(clone_behavior = Ignore)]
 #[reflect(opaque)]
 #[reflect(Component, Default, Debug, Clone)]
-#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
+// What every tick reads comes first, and so shares a few cache lines.
+#[repr(C)]
 pub struct Journey {
     pub(super) grid: Option<Entity>,
     /// The cell it stands on, or is stepping to. Every search starts here.
     pub(super) cell: Cell,
-    /// Whether it could stand on that cell when it got there. If so, only an edit can bury it.
+    /// Its number in its grid's crowd, if it is solid.
+    pub(super) seat: Option<Who>,
+    pub(super) status: Status,
+    /// Whether its route is still legal, no dearer, and planned by its present rules.
+    pub(super) sound: bool,
+    /// Whether it has had to take a new route since the crowd last looked.
+    pub(super) set_off: bool,
+    /// Whether it could stand on its cell when it got there. If so, only an edit can bury it.
     pub(super) footed: bool,
-    pub(super) stride: Option<Stride>,
-    pub(super) trail: Trail,
-    /// The point in cells that its `Transform` was last known to show.
-    pub(super) shown: Vec2,
-
     /// Whether it is a child of its grid.
     pub(super) local: bool,
     /// Whether it has ever had `OnGrid`.
     pub(super) named_grid: bool,
     /// Whether it has begun the last of its `StepsLeft`, and the game has yet to be told.
     pub(super) on_last_step: bool,
+    /// The point in cells that its `Transform` was last known to show.
+    pub(super) shown: Vec2,
+    pub(super) remaining: Cost,
+    pub(super) stride: Option<Stride>,
+    pub(super) trail: Trail,
+    pub(super) cursor: Cursor,
+    /// Its profile, its heuristic and the like.
+    pub(super) rules: Request,
 
     pub(super) goal: Option<Goal>,
     /// The cells that its goal stands for, and how near to get.
     pub(super) wish: Option<Request>,
     /// The entity on each of those cells, if the goal is made of entities.
     pub(super) targets: Vec<Entity>,
-    /// Its profile, its heuristic and the like.
-    pub(super) rules: Request,
-    pub(super) status: Status,
     /// What the game was last told about this goal.
     pub(super) outcome: Option<Result<(), NoRoute>>,
-    /// Whether its route is still legal, no dearer, and planned by its present rules.
-    pub(super) sound: bool,
-    pub(super) cursor: Cursor,
-    pub(super) remaining: Cost,
     /// Where its route ends, if that only comes as close as it can.
     pub(super) short_at: Option<Cell>,
+    /// The cells of agents that would not make way, which its searches go round.
+    pub(super) shunned: Option<Arc<[Cell]>>,
 }
 
 /// What an agent is doing about its goal.
@@ -74,17 +82,69 @@ pub enum Status {
 }
 
 /// The next step of a route.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Cursor {
+    /// Single moves that lead a solid agent back to its route, or home. The next is the last.
+    pub detour: Vec<Leg>,
+    /// Whether the detour ends the trip, at a place around a goal that was taken.
+    pub gathers: bool,
     leg: usize,
-    taken: i32,
+    /// What is left of that leg. Having it here saves most looks at the route.
+    rest: Leg,
     /// On a smoothed route, the last waypoint that it has passed.
     sight: usize,
 }
 
+impl Default for Cursor {
+    fn default() -> Self {
+        Self::LOST
+    }
+}
+
 impl Cursor {
+    const NO_LEG: Leg = Leg { offset: Cell::ZERO, count: 0, link: false };
     /// Past the end of any route.
-    pub const LOST: Self = Self { leg: usize::MAX, taken: 0, sight: usize::MAX };
+    pub const LOST: Self = Self {
+        detour: Vec::new(),
+        gathers: false,
+        leg: usize::MAX,
+        rest: Self::NO_LEG,
+        sight: usize::MAX,
+    };
+
+    pub fn start(route: &Route) -> Self {
+        Self {
+            leg: 0,
+            rest: route.legs.first().copied().unwrap_or(Self::NO_LEG),
+            sight: 0,
+            ..Self::LOST
+        }
+    }
+
+    /// Makes a detour the rest of the way.
+    pub fn gather(route: &Route, detour: Vec<Leg>) -> Self {
+        Self { detour, gathers: true, leg: route.legs.len(), ..Self::LOST }
+    }
+
+    /// Passes one move of the detour, or else of a route's legs.
+    #[inline]
+    pub fn pass(&mut self, legs: &[Leg]) {
+        if self.detour.pop().is_none() && self.rest.count > 0 {
+            self.rest.count -= 1;
+            if self.rest.count == 0 {
+                self.leg += 1;
+                self.rest = legs.get(self.leg).copied().unwrap_or(Self::NO_LEG);
+            }
+        }
+    }
+
+    /// What is left of the detour, and of a route's legs.
+    #[inline]
+    pub fn ahead(&self, legs: &[Leg]) -> impl Iterator<Item = Leg> {
+        let later = legs.get(self.leg.saturating_add(1)..).unwrap_or_default();
+        let rest = (self.rest.count > 0).then_some(self.rest);
+        self.detour.iter().rev().copied().chain(rest).chain(later.iter().copied())
+    }
 }
 
 impl Journey {
@@ -122,10 +182,11 @@ impl Journey {
 
     /// The step from [`cell`](Self::cell) on its route.
     pub fn next_step(&self, route: &Route) -> Option<Step> {
-        route.legs.get(self.cursor.leg).map(|leg| leg.step(route.shape, self.cell))
+        self.legs_ahead(route).next().map(|leg| leg.step(route.shape, self.cell))
     }
 
-    /// The rest of its route, which starts at [`cell`](Self::cell).
+    /// The rest of its route, which starts at [`cell`](Self::cell). For a [`Solid`](super::Solid)
+    /// agent that includes its way back from any step aside.
     pub fn ahead(&self, route: &Route) -> Route {
         let (legs, mut sights) = (
             self.legs_ahead(route).collect(),
@@ -139,7 +200,11 @@ impl Journey {
 
     /// The search that it would ask for now, if it has a goal.
     pub fn request(&self) -> Option<Request> {
-        Some(self.rules.toward(self.cell, self.wish.as_ref()?))
+        let request = self.rules.toward(self.cell, self.wish.as_ref()?);
+        let Some(shunned) = &self.shunned else { return Some(request) };
+        let in_the_way = shunned.iter().filter(|cell| request.goals() != [**cell]);
+        let avoided: Vec<_> = in_the_way.chain(request.avoided()).copied().collect();
+        Some(request.avoiding(avoided))
     }
 
     /// Its route from a flow field, if it follows one that knows all that it asks.
@@ -151,12 +216,14 @@ impl Journey {
         let field = flows.get(self.goal.as_ref()?.field()?).ok()?.field()?;
         let plain = self.wish.as_ref()?.approach == Approach::ON
             && self.rules.avoided.is_none()
+            && self.shunned.is_none()
             && !self.rules.smoothed;
         (plain && field.profile() == self.profile_on(grid)).then(|| field.route(grid, self.cell))
     }
 
     pub(super) fn has_finished(&self, route: &Route) -> bool {
-        self.status == Status::Following && self.sound && self.cursor.leg == route.legs.len()
+        let at_end = self.cursor.leg == route.legs.len() && self.cursor.detour.is_empty();
+        self.status == Status::Following && self.sound && at_end
     }
 
     /// Where in its cell it should pass: the centre, or the nearest it can get to a smoothed line.
@@ -176,9 +243,7 @@ impl Journey {
     }
 
     pub(super) fn legs_ahead(&self, route: &Route) -> impl Iterator<Item = Leg> {
-        let mut taken = self.cursor.taken;
-        let legs = route.legs.get(self.cursor.leg..).unwrap_or_default();
-        legs.iter().map(move |leg| Leg { count: leg.count - std::mem::take(&mut taken), ..*leg })
+        self.cursor.ahead(&route.legs)
     }
 
     #[inline]
@@ -196,12 +261,10 @@ impl Journey {
         let (step, layer) = (self.next_step(route)?, grid.layer(self.rules.profile.as_ref()));
         let cost = layer.cost_of(layer.cells(grid), step)?;
         self.cell = step.to;
-        self.cursor.sight += usize::from(route.sights.get(self.cursor.sight + 1) == Some(&step.to));
+        let next_sight = route.sights.get(self.cursor.sight.saturating_add(1));
+        self.cursor.sight += usize::from(next_sight == Some(&step.to));
         self.remaining = self.remaining.saturating_sub(cost);
-        self.cursor.taken += 1;
-        if self.cursor.taken >= route.legs[self.cursor.leg].count {
-            self.cursor = Cursor { leg: self.cursor.leg + 1, taken: 0, ..self.cursor };
-        }
+        self.cursor.pass(&route.legs);
         Some((step, cost))
     }
 
@@ -210,6 +273,13 @@ impl Journey {
         self.footed = self.can_stand(grid, cell);
         (self.cell, self.stride, self.cursor) = (cell, None, Cursor::LOST);
         self.trail = Trail::at(point);
+    }
+
+    /// Moves it to the centre of a cell at once.
+    pub(super) fn put(&mut self, nav: &NavGrid, cell: Cell, transform: &mut Mut<Transform>) {
+        let centre = nav.shape().centre(cell);
+        self.stand(nav, cell, centre);
+        self.show(nav, centre, transform);
     }
 
     #[inline]

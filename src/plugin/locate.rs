@@ -66,7 +66,7 @@ pub(super) fn seat_agents(
         journey.shown = point;
         if same_place && self_moved && keep_up(&mut journey, route, nav, cell) {
             (journey.trail, journey.stride) = (Trail::at(point), None);
-            goal::arrive_if_there(agent, &journey, route, &mut commands);
+            goal::arrive_if_there(agent, &journey, route, nav, &mut commands);
             return;
         }
         if current != Some(grid) {

@@ -6,7 +6,9 @@ use bevy_time::{Fixed, Time};
 use bevy_transform::components::Transform;
 
 use super::{
-    Agent, Journey, NavGrid, SelfMoved, Status, goal,
+    Agent, Journey, NavGrid, SelfMoved, Solid, Status,
+    crowd::{Crowd, Pass},
+    goal,
     stride::{Stride, Trail},
 };
 use crate::{
@@ -14,7 +16,7 @@ use crate::{
     grid::cost::{DIAGONAL, PLAIN},
 };
 
-/// Marks an agent that has a route, or a step to finish. The plugin adds and removes it.
+/// Marks an agent that has a route, a step to finish or a place to return to. The plugin adds and removes it.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
 pub struct Moving;
@@ -66,49 +68,75 @@ pub(super) struct Walker {
     steps_left: Option<&'static mut StepsLeft>,
     self_moved: Has<SelfMoved>,
     paused: Has<Paused>,
+    solid: Has<Solid>,
+}
+
+/// How much cost an agent covers in this tick.
+pub(super) fn allowance(agent: &Agent, time: &Time) -> u64 {
+    (f64::from(agent.speed) * (time.delta_secs_f64() * Cost::STEP.0 as f64)).round() as u64
 }
 
 pub(super) fn advance(
     time: Res<Time>,
-    grids: Query<&NavGrid>,
+    mut grids: Query<(&NavGrid, &mut Crowd)>,
     mut walkers: Query<Walker, With<Moving>>,
     mut commands: Commands,
 ) {
-    let full_speed = time.delta_secs_f64() * Cost::STEP.0 as f64;
     for mut walker in &mut walkers {
-        let nav = walker.journey.grid.and_then(|grid| grids.get(grid).ok());
-        let in_place = nav.filter(|nav| !walker.journey.was_moved(nav, &walker.transform));
-        let (entity, busy) =
-            (walker.entity, walker.route.is_some() || walker.journey.stride.is_some());
-        if nav.is_none() || !busy {
+        let entity = walker.entity;
+        let Some((nav, crowd)) = walker.journey.grid.and_then(|grid| grids.get_mut(grid).ok())
+        else {
+            commands.entity(entity).try_remove::<Moving>();
+            continue;
+        };
+        let mut pass = walker.solid.then(|| Pass::new(crowd.into_inner(), entity, &walker.journey));
+        let busy = walker.route.is_some()
+            || walker.journey.stride.is_some()
+            || pass
+                .as_ref()
+                .is_some_and(|pass| pass.has_booked() || !walker.journey.cursor.detour.is_empty());
+        if !busy {
             commands.entity(entity).try_remove::<Moving>();
         }
-        let Some(nav) = in_place else { continue };
+        if walker.journey.was_moved(nav, &walker.transform) {
+            continue;
+        }
         if !walker.self_moved {
-            let speed = if walker.paused || !busy { 0.0 } else { walker.agent.speed };
-            walker.walk(nav, (f64::from(speed) * full_speed).round() as u64, &mut commands);
+            let left = if walker.paused || !busy { 0 } else { allowance(walker.agent, &time) };
+            walker.walk(nav, left, pass.as_mut(), &mut commands);
             let point = walker.journey.trail.to;
             walker.journey.show(nav, point, &mut walker.transform);
             walker.turn(nav, time.delta_secs());
         }
+        let mut arrived = false;
         if walker.journey.stride.is_none() {
-            let arrived =
-                goal::arrive_if_there(entity, &walker.journey, walker.route, &mut commands);
+            arrived =
+                goal::arrive_if_there(entity, &walker.journey, walker.route, nav, &mut commands);
             if std::mem::take(&mut walker.journey.on_last_step) && !arrived {
                 commands.trigger(OutOfSteps { entity, cell: walker.journey.cell });
             }
+        }
+        if let Some(pass) = pass.filter(|_| !walker.self_moved) {
+            pass.report(&walker.journey, walker.route.filter(|_| arrived));
         }
     }
 }
 
 impl WalkerItem<'_, '_> {
-    /// Goes on for so much cost.
-    fn walk(&mut self, nav: &NavGrid, mut left: u64, commands: &mut Commands) {
+    /// Goes on for so much cost. A solid agent goes only as far as its `pass` lets it.
+    fn walk(
+        &mut self,
+        nav: &NavGrid,
+        mut left: u64,
+        mut pass: Option<&mut Pass>,
+        commands: &mut Commands,
+    ) {
         self.journey.trail = Trail::at(self.journey.trail.to);
         while let Some(mut stride) =
-            self.journey.stride.take().or_else(|| self.next_stride(nav, left))
+            self.journey.stride.take().or_else(|| self.next_stride(nav, left, pass.as_deref_mut()))
         {
-            let spent = left.min(stride.total - stride.done);
+            let reach = pass.as_ref().map_or(stride.total, |pass| pass.reach(&stride));
+            let spent = left.min(reach.saturating_sub(stride.done));
             stride.done += spent;
             left -= spent;
             if stride.done < stride.total {
@@ -131,27 +159,38 @@ impl WalkerItem<'_, '_> {
         }
     }
 
-    fn next_stride(&mut self, nav: &NavGrid, allowance: u64) -> Option<Stride> {
-        let (journey, route, shape) = (&mut *self.journey, self.route?, nav.shape());
+    fn next_stride(
+        &mut self,
+        nav: &NavGrid,
+        allowance: u64,
+        pass: Option<&mut Pass>,
+    ) -> Option<Stride> {
+        let (journey, route, shape) = (&mut *self.journey, self.route, nav.shape());
+        if route.is_none() && pass.is_none() {
+            return None;
+        }
         let (point, centre) = (journey.trail.to, shape.centre(journey.cell));
         let time_to = |to: glam::Vec2| (point.distance(to) * Cost::STEP.0 as f32) as u64;
         // A smoothed route passes through cells off their centres, and can go on from anywhere.
-        let smoothed = !route.sights.is_empty();
-        if point != centre && !(smoothed && journey.next_cell(route).is_some()) {
+        let smoothed = route.filter(|route| !route.sights.is_empty() && pass.is_none());
+        if point != centre && smoothed.and_then(|route| journey.next_cell(route)).is_none() {
             return Some(Stride::new(None, [point, centre], time_to(centre)));
         }
         if allowance == 0
-            || journey.status == Status::Searching
+            || (journey.status == Status::Searching && pass.is_none())
             || self.steps_left.as_deref() == Some(&StepsLeft(0))
         {
             return None;
         }
-        let (step, cost) = journey.take_step(route, nav)?;
+        let (step, cost) = match pass {
+            Some(pass) => pass.take_step(journey, route, nav)?,
+            None => journey.take_step(route?, nav)?,
+        };
         if let Some(steps_left) = &mut self.steps_left {
             steps_left.0 -= 1;
             journey.on_last_step = steps_left.0 == 0;
         }
-        let to = journey.point_on(route);
+        let to = smoothed.map_or_else(|| shape.centre(step.to), |route| journey.point_on(route));
         let diagonal =
             step.kind == StepKind::Walk && shape == Shape::Square && step.from.cmpne(step.to).all();
         let plain = if diagonal { DIAGONAL * u64::from(PLAIN) } else { Cost::STEP.0 };
@@ -160,7 +199,7 @@ impl WalkerItem<'_, '_> {
         } else {
             plain
         };
-        let total = if smoothed && step.kind == StepKind::Walk {
+        let total = if smoothed.is_some() && step.kind == StepKind::Walk {
             total * time_to(to) / plain
         } else {
             total

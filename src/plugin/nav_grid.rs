@@ -7,7 +7,7 @@ use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
-use super::{planner::Planner, react::Seen};
+use super::{crowd::Crowd, planner::Planner, react::Seen};
 use crate::{Cell, Grid, Layout, Plane, Terrain};
 
 /// A [`Grid`] placed in the world. Edit it through this component, and agents follow by themselves.
@@ -18,7 +18,7 @@ use crate::{Cell, Grid, Layout, Plane, Terrain};
 #[derive(Component, Reflect, Clone, Debug, Default)]
 #[reflect(Component, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[require(Planner, Seen)]
+#[require(Crowd, Planner, Seen)]
 pub struct NavGrid {
     grid: Grid,
     /// Where its cells lie.

@@ -19,7 +19,8 @@ const OVERHEAD: u64 = 8;
 /// Every so many ticks, tables are freed for the profiles that no agent has any more.
 const PROFILE_SWEEP: u32 = 256;
 
-/// An agent has a new route to the same goal, because the grid, its rules or the goal's place changed.
+/// An agent has a new route to the same goal, because the grid, its rules or the goal's place
+/// changed, or because a crowd kept it from the old one.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Rerouted {
@@ -252,6 +253,7 @@ pub(super) fn plan_routes(
         planner.free_unused_profiles(&mut nav, &journeys);
         let mut budget = planner.keep_up(&mut nav, settings.budget.max(1));
         planner.review(grid, &nav, &journeys);
+        let mut retried = Vec::new();
         while budget > 0 {
             planner.deal(grid, &mut nav, &mut journeys);
             let spent = planner.run(&nav, &journeys, &flows, budget);
@@ -270,15 +272,25 @@ pub(super) fn plan_routes(
                     Ok(route)
                         if journey.sound
                             && route.cost >= journey.remaining
+                            && journey.shunned.is_none()
                             && journey.short_at == short_at(&route) => {}
                     Ok(route) => {
+                        journey.set_off |= !journey.sound;
                         (journey.sound, journey.remaining) = (true, route.cost);
-                        (journey.cursor, journey.short_at) = (Cursor::default(), short_at(&route));
+                        (journey.cursor, journey.short_at) =
+                            (Cursor::start(&route), short_at(&route));
                         rerouted.extend(journey.outcome.replace(Ok(())).map(|_| entity));
                         routes.push((entity, (route, Moving)));
                     }
+                    // With no way round those that stand in its way, it waits for them.
+                    Err(_) if journey.shunned.take().is_some() => retried.push(entity),
                     Err(reason) => failed.push((entity, reason)),
                 }
+            }
+        }
+        for entity in retried {
+            if let Ok(mut journey) = journeys.get_mut(entity) {
+                planner.suggest(entity, &mut journey);
             }
         }
     }

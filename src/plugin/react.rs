@@ -10,13 +10,14 @@ use super::{
 };
 use crate::{Cell, Layout, Revision, Route, Shape, StepKind};
 
-/// An edit has buried an agent, and it has been put on the nearest free cell.
+/// An agent has been put on the nearest free cell: an edit buried it, or it is
+/// [`Solid`](super::Solid) and was placed where another is.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Displaced {
     /// The agent.
     pub entity: Entity,
-    /// The cell that is now blocked.
+    /// The cell that is blocked or taken.
     pub from: Cell,
     /// The cell it was put on.
     pub to: Cell,
@@ -63,9 +64,7 @@ pub(super) fn follow_edits(
             if let Some(from) = buried_at(&mut journey, nav, entity, &mut planner)
                 && let Some(to) = nav.nearest_open(from, journey.profile_on(nav))
             {
-                let centre = nav.shape().centre(to);
-                journey.stand(nav, to, centre);
-                journey.show(nav, centre, &mut transform);
+                journey.put(nav, to, &mut transform);
                 planner.ask(entity, &mut journey);
                 commands.trigger(Displaced { entity, from, to });
             }

@@ -235,7 +235,7 @@ impl<'a> Estimator<'a> {
 
     /// The formula alone, if the guess is just the greater of that and the landmarks' bound to one cell.
     pub fn apart_from_landmarks(self) -> Option<Self> {
-        let plain = self.spread.is_none() && self.landmarks?.1 == UNWEIGHTED.into();
+        let plain = self.spread.is_none() && self.landmarks?.1 == u64::from(UNWEIGHTED);
         plain.then_some(Self { landmarks: None, ..self })
     }
 
@@ -249,7 +249,7 @@ impl<'a> Estimator<'a> {
                 None
             }
             Source::Metric(metric)
-                if self.weight == UNWEIGHTED.into()
+                if self.weight == u64::from(UNWEIGHTED)
                     && self.landmarks.is_none_or(|(_, weight)| weight == self.weight) =>
             {
                 Some(metric)

@@ -197,7 +197,12 @@ pub(crate) fn keeps_clear(
 }
 
 /// Whether a cell is within an approach's range of a goal, or `None` if it has no range.
-fn is_in_range(layer: &Layer, approach: Approach, cell: Cell, goal: Cell) -> Option<bool> {
+pub(crate) fn is_in_range(
+    layer: &Layer,
+    approach: Approach,
+    cell: Cell,
+    goal: Cell,
+) -> Option<bool> {
     let [least, most] = approach.range?;
     let diagonals = *layer.profile.moves() != Moves::Four;
     let gap = Footprint::new(&layer.profile, layer.moves.shape).gap(cell, goal, diagonals);

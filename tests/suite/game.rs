@@ -1,8 +1,10 @@
 //! The plugin in a running, headless game.
 
 mod agents;
+mod crowds;
 mod determinism;
 mod errands;
+mod jostling;
 mod motion;
 mod obstacles;
 mod placing;
@@ -26,6 +28,7 @@ enum Told {
     Rerouted,
     Failed(NoRoute),
     Displaced(Cell),
+    Stuck,
 }
 
 /// Every event, with the tick it came on.
@@ -58,6 +61,7 @@ impl Game {
             .init_resource::<Log>()
             .add_systems(FixedFirst, |mut log: ResMut<Log>| log.tick += 1)
             .add_observer(|on: On<Arrived>, mut log: ResMut<Log>| log.add(on.entity, Told::Arrived))
+            .add_observer(|on: On<Stuck>, mut log: ResMut<Log>| log.add(on.entity, Told::Stuck))
             .add_observer(|on: On<Rerouted>, mut log: ResMut<Log>| {
                 log.add(on.entity, Told::Rerouted);
             })

@@ -12,6 +12,7 @@ mod game;
 mod goals;
 mod layouts;
 mod oracle;
+mod plans;
 mod properties;
 mod questions;
 #[cfg(all(feature = "cli", feature = "plugin"))]

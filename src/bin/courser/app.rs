@@ -3,10 +3,12 @@
 //! Each frame, the egui pass reads the pointer and draws the panels and pieces, and then the
 //! tilemap catches up with whatever that changed.
 
+mod arrivals;
 mod art;
 mod board;
 mod canvas;
 mod counterexample;
+mod errands;
 mod generate;
 mod history;
 mod meter;
@@ -61,14 +63,20 @@ pub fn run(map: Option<Grid>, scene: Option<Scene>) -> Result<ExitCode> {
 
 /// Everything that works without a window.
 fn model(app: &mut App) {
-    app.add_plugins((CourserPlugin::default(), board::plugin, pieces::plugin, meter::plugin))
-        .init_resource::<art::Sprites>()
-        .init_resource::<generate::Recipe>()
-        .init_resource::<history::History>()
-        .init_resource::<playback::Playback>()
-        .init_resource::<setup::Setup>()
-        .init_resource::<study::Studies>()
-        .init_resource::<survey::Survey>()
-        .init_resource::<tools::Toolbox>()
-        .init_resource::<view::View>();
+    app.add_plugins((
+        CourserPlugin::default(),
+        board::plugin,
+        pieces::plugin,
+        meter::plugin,
+        arrivals::plugin,
+    ))
+    .init_resource::<art::Sprites>()
+    .init_resource::<generate::Recipe>()
+    .init_resource::<history::History>()
+    .init_resource::<playback::Playback>()
+    .init_resource::<setup::Setup>()
+    .init_resource::<study::Studies>()
+    .init_resource::<survey::Survey>()
+    .init_resource::<tools::Toolbox>()
+    .init_resource::<view::View>();
 }

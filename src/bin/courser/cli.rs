@@ -1,6 +1,7 @@
 //! The command line.
 
 mod bench;
+mod crowd;
 mod image;
 mod knight;
 mod route;
@@ -24,7 +25,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 #[derive(Parser)]
 #[command(name = "courser", version, args_conflicts_with_subcommands = true)]
 #[command(
-    after_help = "Exit status: 0 for success, 1 for no route or a wrong one, 2 for bad input."
+    after_help = "Exit status: 0 for success, 1 for no route or plan or a wrong one, 2 for bad input."
 )]
 pub struct Cli {
     /// A map to open in the app: a Moving AI .map, or a text grid of `.` and `#` or 0 and 1
@@ -45,6 +46,8 @@ enum Command {
     Knight(knight::Args),
     /// Time a Moving AI scenario, and check every length
     Bench(bench::Args),
+    /// Plan four-way moves for many agents, so that none collide
+    Crowd(crowd::Args),
 }
 
 impl Cli {
@@ -54,6 +57,7 @@ impl Cli {
             Some(Command::Route(args)) => args.run(&mut out)?,
             Some(Command::Knight(args)) => args.run(&mut out)?,
             Some(Command::Bench(args)) => args.run(&mut out)?,
+            Some(Command::Crowd(args)) => args.run(&mut out)?,
             None => return self.open_app(),
         };
         out.flush()?;

@@ -3,6 +3,7 @@
 #[cfg(feature = "app")]
 mod app;
 mod cli;
+mod files;
 mod palette;
 
 use std::{io, process::ExitCode};

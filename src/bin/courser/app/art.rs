@@ -31,6 +31,7 @@ pub enum Sprite {
     Eraser,
     Pan,
     Portal,
+    Select,
 }
 
 impl Sprite {
@@ -43,6 +44,7 @@ impl Sprite {
             Self::Disc => asset!("pieces/disc"),
             Self::Eraser => asset!("pieces/eraser"),
             Self::Portal => asset!("pieces/portal"),
+            Self::Select => asset!("pieces/select"),
             Self::Pan => asset!("pieces/pan"),
         }
     }

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_courser::prelude::*;
 
 use super::{
+    arrivals::Arrivals,
     pieces::{self, Dice, Piece, Roster},
     playback::Playback,
     setup::Setup,
@@ -48,6 +49,7 @@ impl Board {
         for piece in self.pieces {
             piece.spawn(world);
         }
+        world.insert_resource(Arrivals::default());
         world.resource_mut::<View>().fit();
         // On a large map, a stroke one cell wide would not show.
         let side = nav_mut(world).bounds().width() as i32;

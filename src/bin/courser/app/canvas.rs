@@ -26,6 +26,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         run(ui, world, overlays::draw_flow);
         run(ui, world, overlays::draw_range);
         run(ui, world, travellers::draw);
+        run(ui, world, markings::draw_gesture);
     } else {
         run(ui, world, searches::draw);
         run(ui, world, numbers::draw_scores);

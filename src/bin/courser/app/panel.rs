@@ -18,6 +18,7 @@ use bevy_egui::egui::{
 use clap::ValueEnum;
 
 use super::{
+    arrivals,
     history::Change,
     scenes::Scene,
     screen::run,
@@ -46,7 +47,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
             });
         },
     );
-    let Setup { caption, mode, meters, .. } = *world.resource::<Setup>();
+    let Setup { caption, mode, meters, collisions, .. } = *world.resource::<Setup>();
     if let Some([fact, invitation]) = caption {
         Panel::top("caption").resizable(false).frame(panel_frame()).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
@@ -57,6 +58,8 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     Panel::bottom("progress").resizable(false).frame(panel_frame()).show(ui, |ui| {
         if mode != Mode::Agents {
             run(ui, world, timeline::show);
+        } else if collisions {
+            run(ui, world, arrivals::plot);
         }
         if mode == Mode::Compare {
             run(ui, world, results::show);

@@ -1,11 +1,12 @@
 //! Agents and knights: the app's use of the plugin.
 
 use bevy::prelude::*;
-use bevy_courser::{Status, prelude::*};
+use bevy_courser::prelude::*;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::{
     canvas::Look,
+    errands,
     setup::{Mode, Setup},
     terrain,
 };
@@ -19,9 +20,11 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Dice>()
         .add_systems(
             FixedUpdate,
-            (obey_setup, keep_flow, wander).chain().before(CourserSystems::Notice),
+            (obey_setup, errands::keep_flow, errands::wander, errands::shuttle)
+                .chain()
+                .before(CourserSystems::Notice),
         )
-        .add_systems(FixedUpdate, remember_trips.after(CourserSystems::Plan));
+        .add_systems(FixedUpdate, errands::remember_trips.after(CourserSystems::Plan));
 }
 
 #[derive(Component, Clone, Debug)]
@@ -30,13 +33,27 @@ pub struct Piece {
     /// It outlives the entity, so that the history can name a piece. 0 until it is first spawned.
     pub id: u32,
     pub knight: bool,
-    /// Whether it picks another goal on arriving.
-    pub wanders: bool,
+    /// Whether it is of the second side, which has a colour of its own.
+    pub rival: bool,
+    pub errand: Errand,
     /// Where it was put, and where it starts again.
     pub home: Cell,
     /// The ends of its latest search.
     pub trip: Option<(Cell, Cell)>,
 }
+
+/// What a piece does when it has no goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Errand {
+    Wander,
+    Stay,
+    /// Once all have arrived, it goes to this cell, or back home if it was last sent there.
+    Shuttle(Cell),
+}
+
+/// Marks the pieces in the last box that was drawn, which take orders together.
+#[derive(Component)]
+pub struct Grouped;
 
 #[derive(Resource, Default)]
 pub struct Roster {
@@ -72,12 +89,18 @@ impl Dice {
 
 impl Piece {
     pub fn at(home: Cell, knight: bool) -> Self {
-        Self { id: 0, knight, wanders: true, home, trip: None }
+        Self { id: 0, knight, rival: false, errand: Errand::Wander, home, trip: None }
     }
 
     /// Every third one is a knight.
     pub fn wanderer(nth: usize, grid: &Grid, dice: &mut Dice) -> Option<Self> {
         Some(Self::at(dice.open_cell(grid)?, nth % 3 == 2))
+    }
+
+    /// A piece that would carry on like this one.
+    pub fn as_it_stands(&self, journey: &Journey) -> Self {
+        let moved = self.errand == Errand::Wander && journey.grid().is_some();
+        Self { home: if moved { journey.cell() } else { self.home }, ..self.clone() }
     }
 
     /// Returns its id. The first piece of a board is selected.
@@ -108,9 +131,7 @@ pub fn remove(world: &mut World, chosen: impl Fn(u32) -> bool) -> Vec<Piece> {
     let (mut gone, mut survivor) = (Vec::new(), None);
     for (entity, piece, journey) in all.iter(world) {
         if chosen(piece.id) {
-            let moved = piece.wanders && journey.grid().is_some();
-            let home = if moved { journey.cell() } else { piece.home };
-            gone.push((entity, Piece { home, ..piece.clone() }));
+            gone.push((entity, piece.as_it_stands(journey)));
         } else {
             survivor = Some(entity);
         }
@@ -123,32 +144,6 @@ pub fn remove(world: &mut World, chosen: impl Fn(u32) -> bool) -> Vec<Piece> {
         }
     }
     gone.into_iter().map(|(_, piece)| piece).collect()
-}
-
-/// Sends the selected piece to a cell, or every piece during a rally.
-pub fn order(
-    In(cell): In<Cell>,
-    mut setup: ResMut<Setup>,
-    roster: Res<Roster>,
-    mut pieces: Query<&mut Piece>,
-    mut commands: Commands,
-) {
-    if setup.rally || setup.mode != Mode::Agents {
-        setup.goal = cell;
-    } else if let Some(entity) = roster.selected
-        && let Ok(mut piece) = pieces.get_mut(entity)
-    {
-        piece.wanders = false;
-        commands.entity(entity).insert(Goal::at(cell));
-    }
-}
-
-/// Puts every piece back where it began.
-pub fn send_home(nav: Single<&NavGrid>, mut pieces: Query<(&Piece, &mut Transform)>) {
-    for (piece, mut transform) in &mut pieces {
-        let cell = nav.nearest_open(piece.home, nav.profile()).unwrap_or(piece.home);
-        transform.translation = nav.position(cell);
-    }
 }
 
 fn obey_setup(
@@ -176,6 +171,11 @@ fn obey_setup(
         agent.terrain_sets_pace = !setup.leaps(piece.knight);
         let mut entity = commands.entity(entity);
         entity.insert(setup.heuristic_of(piece.knight).clone());
+        if setup.collisions {
+            entity.insert(Solid::default());
+        } else {
+            entity.remove::<Solid>();
+        }
         let profile = profiles[usize::from(piece.knight)].clone();
         // A piece that has grown may no longer fit where it stands.
         let middle = setup.middle_of(piece.knight, nav.shape()).extend(0.0);
@@ -186,61 +186,5 @@ fn obey_setup(
                 nav.position(nav.nearest_open(cell, &profile).unwrap_or(cell)) + middle;
         }
         entity.insert(profile);
-    }
-}
-
-fn keep_flow(
-    setup: Res<Setup>,
-    flow: Option<Single<(Entity, &FlowField)>>,
-    mut commands: Commands,
-) {
-    let leads_to_flag =
-        |flow: &FlowField| flow.field().is_none_or(|field| field.goals() == [setup.goal]);
-    match (flow.as_deref(), setup.flow && setup.rally) {
-        (None, true) => _ = commands.spawn(FlowField::toward([setup.goal])),
-        (Some(&(entity, flow)), true) if !leads_to_flag(flow) => {
-            _ = commands.entity(entity).insert(FlowField::toward([setup.goal]));
-        }
-        (Some(&(entity, _)), false) => commands.entity(entity).despawn(),
-        _ => {}
-    }
-}
-
-/// Gives a goal to each piece that needs one.
-fn wander(
-    setup: Res<Setup>,
-    nav: Single<&NavGrid>,
-    pieces: Query<(Entity, &Piece, &Journey, Option<&Goal>)>,
-    flow: Option<Single<Entity, With<FlowField>>>,
-    mut dice: ResMut<Dice>,
-    mut commands: Commands,
-) {
-    let flag = flow.map_or(Goal::at(setup.goal), |flow| Goal::flow(*flow));
-    for (entity, piece, journey, goal) in &pieces {
-        let next = if setup.rally {
-            let there = goal.is_none() && journey.cell() == setup.goal;
-            (!there && goal != Some(&flag)).then(|| flag.clone())
-        } else {
-            // A stranded piece tries again about twice a second.
-            let stranded = matches!(journey.status(), Status::Failed(_)) && !setup.paused;
-            let restless =
-                piece.wanders && (goal.is_none() || stranded && dice.random_ratio(1, 32));
-            restless.then(|| dice.open_cell(&nav)).flatten().map(Goal::at)
-        };
-        if let Some(next) = next {
-            commands.entity(entity).insert(next);
-        }
-    }
-}
-
-fn remember_trips(mut pieces: Query<(&mut Piece, &Journey, &Goal, Option<Ref<Route>>)>) {
-    for (mut piece, journey, goal, route) in &mut pieces {
-        match route {
-            Some(route) if route.is_changed() => piece.trip = Some((route.start(), route.goal())),
-            None if matches!(journey.status(), Status::Failed(_)) => {
-                piece.trip = goal.cell().map(|goal| (journey.cell(), goal));
-            }
-            _ => {}
-        }
     }
 }

@@ -1,11 +1,13 @@
 //! The gallery: boards that each make one point.
 
+mod crowds;
+
 use bevy_courser::prelude::*;
 
 use super::{
     board::{Board, FIRST_CROWD},
     generate::{Kind, Recipe},
-    pieces::{self, Piece},
+    pieces::{self, Errand, Piece},
     setup::{Mode, Racer, Setup},
     terrain::{MUD, ROAD, WATER},
 };
@@ -33,6 +35,12 @@ pub enum Scene {
     Hexes,
     /// Jump point search and landmarks against plain A*
     Engines,
+    /// Robots that never collide, in the aisles of a warehouse
+    Warehouse,
+    /// Two armies cross through one gate
+    Gate,
+    /// Two sides of knights change places
+    ChangingSides,
     /// 10,000 agents on 1024 × 1024 cells, with live plots
     TenThousand,
 }
@@ -50,6 +58,9 @@ impl Scene {
             Self::Contest => "The contest heuristic",
             Self::Hexes => "Hexes",
             Self::Engines => "Jumps and landmarks",
+            Self::Warehouse => "A warehouse",
+            Self::Gate => "Two armies, one gate",
+            Self::ChangingSides => "Knights change sides",
             Self::TenThousand => "Ten thousand agents",
         }
     }
@@ -91,6 +102,18 @@ impl Scene {
             Self::Engines => [
                 "Jump point search queues only the cells where a route can turn. Landmarks know of walls.",
                 "All three routes are shortest. Tick the random queries to see what each saves on average.",
+            ],
+            Self::Warehouse => [
+                "No two robots ever share a cell. Whoever has been on its way the longest goes first.",
+                "Close an aisle with a wall, or add pieces until the arrivals stop growing.",
+            ],
+            Self::Gate => [
+                "Each agent asks the one in its way to step aside, and that one asks the next.",
+                "Narrow the gate, or pick Select, drag a box round some agents and click to send them off.",
+            ],
+            Self::ChangingSides => [
+                "A knight may leap over others, but it lands only on a square that has been left free.",
+                "Block some squares in the middle, and watch them take turns.",
             ],
             Self::TenThousand => [
                 "Routes come from searches at first, and from an index once those have paid for building one.",
@@ -136,6 +159,9 @@ impl Scene {
                 (board.setup.mode, board.setup.racers) = (Mode::Compare, Racer::engines());
                 board
             }
+            Self::Warehouse => crowds::warehouse(),
+            Self::Gate => crowds::gate(),
+            Self::ChangingSides => crowds::changing_sides(),
             Self::TenThousand => ten_thousand(),
             Self::Hexes => {
                 let recipe = Recipe { hexes: true, ..Recipe::new(Kind::Landscape, 30, 22, 12) };
@@ -213,7 +239,7 @@ fn knight_attack() -> Board {
     let mut board =
         chess(walled(8, 8, &[[2, 2, 2, 2], [5, 5, 5, 5], [6, 2, 6, 2]]), (0, 7), (4, 3));
     let homes = [(6, 5), (0, 7), (0, 0), (7, 7), (7, 0), (2, 5)];
-    let knight = |home: (i32, i32)| Piece { wanders: false, ..Piece::at(home.into(), true) };
+    let knight = |home: (i32, i32)| Piece { errand: Errand::Stay, ..Piece::at(home.into(), true) };
     board.pieces = homes.map(knight).into();
     let setup =
         Setup { mode: Mode::Agents, rally: true, heat_map: true, speed: 1.2, ..board.setup };

@@ -18,6 +18,8 @@ pub struct Setup {
     /// In cells a second.
     pub speed: f32,
     pub paused: bool,
+    /// Whether pieces keep out of each other's way.
+    pub collisions: bool,
     /// Whether every piece makes for [`goal`](Self::goal).
     pub rally: bool,
     /// Whether to show the cost from every cell to the selected piece's goal.
@@ -82,6 +84,7 @@ impl Default for Setup {
             knight_heuristic: Heuristic::KNIGHT,
             speed: 3.0,
             paused: false,
+            collisions: false,
             rally: false,
             heat_map: false,
             flow: false,

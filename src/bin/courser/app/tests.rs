@@ -263,6 +263,23 @@ fn a_portal_shortens_the_route_until_it_is_erased_and_survives_a_change_of_scene
 }
 
 #[test]
+fn a_box_of_pieces_is_sent_to_gather_around_one_cell() {
+    let mut user = User::opens(Scene::Gate);
+    user.presses(Modifiers::NONE, Key::S);
+    user.drags_cells(PointerButton::Primary, (0, 0), (14, 10));
+    user.drags_cells(PointerButton::Primary, (4, 20), (4, 20));
+    for _ in 0..900 {
+        user.0.state_mut().update();
+    }
+    let mut group = user.world().query_filtered::<&Journey, With<super::pieces::Grouped>>();
+    let cells: Vec<_> = group.iter(user.world()).map(Journey::cell).collect();
+    assert_eq!(cells.len(), 24);
+    assert!(cells.iter().all(|cell| cell.distance_squared(Cell::new(4, 20)) <= 25), "{cells:?}");
+    user.0.step();
+    user.0.get_by_label_contains(" arrivals");
+}
+
+#[test]
 fn a_new_map_is_undone_like_any_edit() {
     let mut user = User::opens(Scene::Heuristics);
     let before = user.grid();

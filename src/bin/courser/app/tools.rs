@@ -19,12 +19,13 @@ pub enum Tool {
     Knight,
     Goal,
     Portal,
+    Select,
     Pan,
 }
 
 impl Tool {
     pub const ERASE: Self = Self::Paint(Terrain::GROUND);
-    pub const ALL: [(Self, Key); 11] = [
+    pub const ALL: [(Self, Key); 12] = [
         (Self::Paint(Terrain::WALL), Key::Num1),
         (Self::Paint(ROAD), Key::Num2),
         (Self::Paint(GRASS), Key::Num3),
@@ -35,6 +36,7 @@ impl Tool {
         (Self::Knight, Key::K),
         (Self::Goal, Key::G),
         (Self::Portal, Key::T),
+        (Self::Select, Key::S),
         (Self::Pan, Key::H),
     ];
 
@@ -46,6 +48,7 @@ impl Tool {
             Self::Knight => "Knight",
             Self::Goal => "Goal",
             Self::Portal => "Portal",
+            Self::Select => "Select",
             Self::Pan => "Pan",
         }
     }
@@ -61,6 +64,7 @@ impl Tool {
             Self::Knight => "Add a chess knight".into(),
             Self::Goal => "Set the goal. You can also drag its flag".into(),
             Self::Portal => "Drag between two cells to join them by a teleporter".into(),
+            Self::Select => "Drag a box round some pieces, then click where they should go".into(),
             Self::Pan => "Drag the map, as the middle button or two fingers do".into(),
         }
     }
@@ -82,6 +86,15 @@ impl Toolbox {
     /// The first end of a teleporter that is being laid.
     pub fn portal(&self) -> Option<Cell> {
         if let Gesture::Join(from) = self.drag?.gesture { Some(from) } else { None }
+    }
+
+    /// The corners of the box that is being drawn round some pieces.
+    pub fn selection(&self) -> Option<[Vec2; 2]> {
+        if let Gesture::Select(corner) = self.drag?.gesture {
+            Some([corner, self.hover?.0])
+        } else {
+            None
+        }
     }
 
     pub fn is_dragging(&self) -> bool {

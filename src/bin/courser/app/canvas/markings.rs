@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_courser::prelude::*;
-use bevy_egui::egui::{Align2, Color32, FontId, Stroke, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, FontId, Rect, Stroke, StrokeKind, Ui, vec2};
 
 use super::pen::Pen;
 use crate::{
@@ -12,7 +12,10 @@ use crate::{
         tools::{Tool, Toolbox},
         view::{TITLE_HEIGHT, View},
     },
-    palette::app::{QUIET_TEXT, RACERS},
+    palette::{
+        ROUTE,
+        app::{QUIET_TEXT, RACERS},
+    },
 };
 
 pub fn draw(
@@ -41,7 +44,7 @@ pub fn draw(
         if let Some(cell) = hovered.filter(|&cell| nav.bounds().contains(cell)) {
             let stroke = Stroke::new(1.5, Color32::from_white_alpha(110));
             match toolbox.tool {
-                Tool::Pan => {}
+                Tool::Pan | Tool::Select => {}
                 Tool::Paint(_) if toolbox.reach > 0 => {
                     let radius = (toolbox.reach as f32 + 0.5) * lens.zoom;
                     pen.painter.circle_stroke(pen.at(cell), radius, stroke);
@@ -49,5 +52,20 @@ pub fn draw(
                 _ => pen.outline(cell, stroke),
             }
         }
+    }
+}
+
+/// The box that is being drawn round some pieces.
+pub fn draw_gesture(InMut(ui): InMut<Ui>, view: Res<View>, toolbox: Res<Toolbox>) {
+    if let Some((lens, [from, to])) = view.lenses().next().zip(toolbox.selection()) {
+        let (area, tint) =
+            (Rect::from_two_pos(lens.to_screen(from), lens.to_screen(to)), colour(ROUTE));
+        ui.painter_at(lens.pane).rect(
+            area,
+            2,
+            tint.gamma_multiply(0.1),
+            (1.5, tint),
+            StrokeKind::Inside,
+        );
     }
 }

@@ -3,14 +3,14 @@
 use std::f32::consts::{PI, TAU};
 
 use bevy::{ecs::query::QueryData, prelude::*};
-use bevy_courser::{Status, StepKind, prelude::*};
+use bevy_courser::{Moving, Status, StepKind, prelude::*};
 use bevy_egui::egui::{self, Color32, Mesh, Rect, Stroke, Ui, emath::Rot2};
 
 use super::pen::{LEGIBLE_ZOOM, Pen, WHOLE_TEXTURE, leap_lift};
 use crate::{
     app::{
         art::{Sprite, Sprites},
-        pieces::{Piece, Roster},
+        pieces::{Errand, Grouped, Piece, Roster},
         setup::Setup,
         study::Studies,
         theme::colour,
@@ -18,7 +18,7 @@ use crate::{
     },
     palette::{
         GOAL, ROUTE, START,
-        app::{AGENT, KNIGHT},
+        app::{AGENT, KNIGHT, RIVAL},
     },
 };
 
@@ -48,6 +48,8 @@ pub struct Traveller {
     transform: &'static Transform,
     route: Option<Ref<'static, Route>>,
     look: &'static mut Look,
+    grouped: Has<Grouped>,
+    moving: Has<Moving>,
 }
 
 pub fn draw(
@@ -61,7 +63,8 @@ pub fn draw(
     let Some(lens) = view.lenses().next() else { return };
     let (pen, seconds) = (Pen::new(ui, lens, &nav), time.delta_secs());
     let crowded = travellers.iter().len() > MOST_ROUTES;
-    let size = pen.size(if setup.chequered { 0.9 } else { 1.25 }, if crowded { 3.5 } else { 14.0 });
+    let width = if setup.chequered || setup.collisions { 0.9 } else { 1.25 };
+    let size = pen.size(width, if crowded || setup.collisions { 3.5 } else { 14.0 });
     let mut batch =
         |sprite| Mesh::with_texture(sprites.get(ui.ctx(), sprite, size * setup.size as f32));
     let [mut shadows, mut walkers, mut knights] =
@@ -69,20 +72,16 @@ pub fn draw(
     let (mut moving, mut counts, mut foremost) = (false, Vec::new(), None);
     for mut traveller in &mut travellers {
         let leaps = setup.leaps(traveller.piece.knight);
-        let tint = colour(if leaps { KNIGHT } else { AGENT });
+        let tint = traveller.tint(leaps);
         let selected = roster.selected == Some(traveller.entity);
         let size = size * setup.size_of(traveller.piece.knight) as f32;
         traveller.look.middle = setup.middle_of(traveller.piece.knight, nav.shape());
-        if !crowded && !selected {
+        if !crowded && !selected && !setup.collisions {
             traveller.draw_route(&pen, seconds, |course, part| {
                 pen.faint_line(course, tint.gamma_multiply(0.36 * part));
             });
         }
-        let status = traveller.journey.status();
-        moving |=
-            matches!(status, Status::Queued | Status::Searching) || traveller.look.fading.1 > 0.0;
-        moving |= !setup.paused
-            && (status == Status::Following || traveller.piece.wanders && !setup.rally);
+        moving |= traveller.is_restless(&setup);
         let ground = lens.to_screen(traveller.transform.translation.truncate());
         if !lens.pane.expand(size).contains(ground) {
             continue;
@@ -95,6 +94,9 @@ pub fn draw(
                 egui::vec2(0.72, spread) * size,
             );
             shadows.add_rect_with_uv(shadow, WHOLE_TEXTURE, Color32::from_black_alpha(70));
+        }
+        if traveller.grouped && !selected {
+            pen.painter.circle_filled(ground, size * 0.6, colour(ROUTE).gamma_multiply(0.3));
         }
         let heading = if size > 5.0 { traveller.turn(&pen, seconds) } else { 0.0 };
         let tint = if selected { colour(ROUTE) } else { tint };
@@ -129,22 +131,7 @@ pub fn draw(
         if let Some(route) = studies.shown.first().and_then(|study| study.trace.result().ok()) {
             pen.faint_line(&pen.course(route), colour(ROUTE).gamma_multiply(0.45));
         }
-        traveller.draw_route(&pen, seconds, |course, part| {
-            pen.bold_line(course, colour(ROUTE).gamma_multiply(part));
-        });
-        if let Some(route) = &traveller.route {
-            let ahead = traveller.journey.ahead(route);
-            pen.hops(&ahead, route.step_count() - ahead.step_count() + 1, colour(ROUTE));
-        }
-        let failed = matches!(traveller.journey.status(), Status::Failed(_));
-        if crowded || failed {
-            let ring = Stroke::new(2.0, colour(if failed { GOAL } else { START }));
-            pen.painter.circle_stroke(
-                lens.to_screen(traveller.point()),
-                size.max(10.0) * 0.75,
-                ring,
-            );
-        }
+        traveller.highlight(&pen, seconds, size, crowded);
     }
     pen.painter
         .extend([shadows, walkers, knights].into_iter().chain(foremost).map(egui::Shape::mesh));
@@ -161,6 +148,46 @@ pub fn draw(
 }
 
 impl TravellerItem<'_, '_> {
+    fn tint(&self, leaps: bool) -> Color32 {
+        colour(match (self.piece.rival, leaps) {
+            (true, _) => RIVAL,
+            (false, true) => KNIGHT,
+            (false, false) => AGENT,
+        })
+    }
+
+    /// Draws the selected piece's route, and a ring if it is stranded or hard to find.
+    fn highlight(&mut self, pen: &Pen, seconds: f32, size: f32, crowded: bool) {
+        self.draw_route(pen, seconds, |course, part| {
+            pen.bold_line(course, colour(ROUTE).gamma_multiply(part))
+        });
+        if let Some(route) = &self.route {
+            let ahead = self.journey.ahead(route);
+            pen.hops(
+                &ahead,
+                route.step_count().saturating_sub(ahead.step_count()) + 1,
+                colour(ROUTE),
+            );
+        }
+        let failed = matches!(self.journey.status(), Status::Failed(_));
+        if crowded || failed {
+            let ring = Stroke::new(2.0, colour(if failed { GOAL } else { START }));
+            pen.painter.circle_stroke(
+                pen.lens.to_screen(self.point()),
+                size.max(10.0) * 0.75,
+                ring,
+            );
+        }
+    }
+
+    /// Whether the next frame may show it differently.
+    fn is_restless(&self, setup: &Setup) -> bool {
+        let goes_on = self.moving || (self.piece.errand != Errand::Stay && !setup.rally);
+        matches!(self.journey.status(), Status::Queued | Status::Searching)
+            || self.look.fading.1 > 0.0
+            || (goes_on && !setup.paused)
+    }
+
     /// Where it is drawn: above the ground, during a leap.
     fn point(&self) -> Vec2 {
         let leap = self.journey.step().filter(|(step, _)| step.kind == StepKind::Leap);

@@ -6,6 +6,7 @@ use bevy_egui::egui::{CollapsingHeader, Slider, SliderClamping, Ui};
 
 use super::{button, buttons, heading, heuristics, results};
 use crate::app::{
+    errands,
     history::Change,
     pieces::{self, Dice, Piece, Roster},
     setup::{Racer, Setup},
@@ -42,17 +43,21 @@ pub fn show(
 
     ui.add_space(4.0);
     let pause = if setup.paused { "Resume" } else { "Pause" };
-    buttons(ui, 2, [true, false], |ui, size, first| {
-        if first
-            && button(ui, size, pause, "Stop or start the pieces (Space)", setup.paused).clicked()
-        {
-            setup.paused ^= true;
-        }
-        if !first
-            && button(ui, size, "Start again", "Put each piece back where it began", false)
-                .clicked()
-        {
-            commands.run_system_cached(pieces::send_home);
+    let switches = [
+        (pause, "Stop or start the pieces (Space)", Some(&mut setup.paused)),
+        ("Start again", "Put each piece back where it began", None),
+        (
+            "Collisions",
+            "Pieces make way for each other, and never overlap (C)",
+            Some(&mut setup.collisions),
+        ),
+    ];
+    buttons(ui, 3, switches, |ui, size, (label, hint, switch)| {
+        if button(ui, size, label, hint, switch.as_deref() == Some(&true)).clicked() {
+            match switch {
+                Some(switch) => *switch ^= true,
+                None => commands.run_system_cached(errands::send_home),
+            }
         }
     });
     let speed = Slider::new(&mut setup.speed, 0.5..=60.0).logarithmic(true).max_decimals(1);

@@ -43,6 +43,7 @@ pub fn show(
             Tool::Knight => (Sprite::Knight, KNIGHT),
             Tool::Goal => (Sprite::Flag, GOAL),
             Tool::Portal => (Sprite::Portal, PORTAL),
+            Tool::Select => (Sprite::Select, TEXT),
             Tool::Pan => (Sprite::Pan, TEXT),
         };
         let icon =

@@ -25,6 +25,7 @@ pub fn shortcuts(InMut(ui): InMut<Ui>, mut hand: Hand) {
         }
         let reach = hand.toolbox.reach + presses(Key::CloseBracket) - presses(Key::OpenBracket);
         hand.toolbox.reach = reach.clamp(0, Toolbox::MAX_REACH);
+        hand.setup.collisions ^= presses(Key::C) > 0;
         if presses(Key::F) > 0 {
             hand.view.fit();
         }

@@ -6,12 +6,16 @@ use bevy_egui::egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Ui
 
 use super::{Tool, Toolbox};
 use crate::app::{
+    errands,
     history::{Change, History},
-    pieces::{self, Piece, Roster},
+    pieces::{self, Grouped, Piece, Roster},
     playback::Playback,
     setup::{Mode, Setup},
     view::{Lens, View},
 };
+
+/// A drag of fewer points than this is a click.
+const CLICK: f32 = 5.0;
 
 /// It belongs to the map for as long as its button is down, if it began there.
 #[derive(Clone, Copy)]
@@ -31,6 +35,8 @@ pub(super) enum Gesture {
     MoveGoal,
     /// Lays a teleporter from a cell to where the button comes up.
     Join(Cell),
+    /// Draws a box from a point, or gives an order if the pointer stays there.
+    Select(Vec2),
     Pan,
 }
 
@@ -113,16 +119,45 @@ impl Hand<'_, '_> {
 
     fn release(&mut self, position: Pos2, button: PointerButton) {
         self.drag_to(position);
-        if let Some(Drag { gesture: Gesture::Join(from), .. }) =
-            self.toolbox.drag.take_if(|drag| drag.button == button)
-            && let Some(lens) = self.view.lens_at(position)
-        {
-            let to = self.nav.shape().cell_at(lens.to_point(position));
-            self.commands.queue(Change::Links(
-                self.nav.is_open(to).then_some([from, to]).into_iter().collect(),
-                true,
-            ));
+        let Some(drag) = self.toolbox.drag.take_if(|drag| drag.button == button) else { return };
+        let Some(lens) = self.view.lenses().nth(drag.pane) else { return };
+        let point = lens.to_point(lens.pane.clamp(position));
+        let cell = self.nav.shape().cell_at(point);
+        match drag.gesture {
+            Gesture::Join(from) if lens.pane.contains(position) && self.nav.is_open(cell) => {
+                self.commands.queue(Change::Links(vec![[from, cell]], true));
+            }
+            Gesture::Select(corner) if corner.distance(point) * lens.zoom > CLICK => {
+                let area = Rect::from_corners(corner, point);
+                self.select(|_, at| area.contains(at));
+            }
+            Gesture::Select(_) => match self.piece_at(lens, point) {
+                Some(piece) => self.select(|entity, _| entity == piece),
+                None if self.nav.is_open(cell) => {
+                    self.commands.run_system_cached_with(errands::order, cell);
+                }
+                None => {}
+            },
+            _ => {}
         }
+    }
+
+    /// Makes a group of the chosen pieces, with the first as the selected one.
+    fn select(&mut self, is_chosen: impl Fn(Entity, Vec2) -> bool) {
+        let mut first = None;
+        for (entity, _, place) in &self.pieces {
+            if is_chosen(entity, place.translation.truncate()) {
+                first.get_or_insert(entity);
+                self.commands.entity(entity).try_insert(Grouped);
+            } else {
+                self.commands.entity(entity).try_remove::<Grouped>();
+            }
+        }
+        self.roster.selected = first;
+    }
+
+    fn piece_at(&self, lens: Lens, point: Vec2) -> Option<Entity> {
+        self.pieces_at(lens, point).next().map(|(entity, _)| entity)
     }
 
     /// The start or the goal, if a point is on it.
@@ -144,20 +179,23 @@ impl Hand<'_, '_> {
         match tool {
             Tool::ERASE => Some(Gesture::Paint(Terrain::GROUND)),
             Tool::Paint(terrain) => {
-                let piece = self.pieces_at(lens, point).next().map(|(entity, _)| entity);
-                self.roster.selected = piece.or(self.roster.selected);
+                let piece = self.piece_at(lens, point);
+                if let Some(piece) = piece {
+                    self.select(|entity, _| entity == piece);
+                }
                 Some(piece.map_or(Gesture::Paint(terrain), |_| Gesture::PaintIfDragged(terrain)))
             }
             Tool::Agent | Tool::Knight if in_lab => Some(Gesture::MoveStart),
             Tool::Agent | Tool::Knight => {
                 if self.nav.is_open(cell) && self.pieces.iter().len() < pieces::MOST {
-                    self.roster.selected = None;
+                    self.select(|_, _| false);
                     self.commands.queue(Change::Add(vec![Piece::at(cell, tool == Tool::Knight)]));
                 }
                 None
             }
             Tool::Goal => Some(Gesture::MoveGoal),
             Tool::Portal => self.nav.is_open(cell).then_some(Gesture::Join(cell)),
+            Tool::Select => (!in_lab).then_some(Gesture::Select(point)),
             Tool::Pan => Some(Gesture::Pan),
         }
     }
@@ -193,10 +231,10 @@ impl Hand<'_, '_> {
             }
             Gesture::MoveStart if self.nav.is_open(cell) => self.setup.start = cell,
             Gesture::MoveGoal if self.nav.is_open(cell) => {
-                self.commands.run_system_cached_with(pieces::order, cell);
+                self.commands.run_system_cached_with(errands::order, cell);
             }
             Gesture::Pan => self.view.pan(position - last),
-            Gesture::MoveStart | Gesture::MoveGoal | Gesture::Join(_) => {}
+            Gesture::MoveStart | Gesture::MoveGoal | Gesture::Join(_) | Gesture::Select(_) => {}
         }
         if drag.gesture != Gesture::Pan {
             self.playback.finish();

@@ -1,0 +1,207 @@
+//! Books a next cell for each solid agent that is ready for one.
+
+use bevy_ecs::{prelude::*, query::QueryData};
+use bevy_platform::collections::HashMap;
+use bevy_time::Time;
+
+use super::{
+    Pinned, Solid, Stuck,
+    ledger::Crowd,
+    member::{Member, Progress, Temper, WHOLE},
+    obstacles::Obstacles,
+    throng::Bearing,
+    traffic::Traffic,
+};
+use crate::{
+    Cell, Cost, Route,
+    crowd::step::{Chooser, Floor, Who},
+    plugin::{
+        Agent, CourserSettings, Journey, Moving, NavGrid, Paused, SelfMoved, Status, StepsLeft,
+        journey::Cursor, movement::allowance, planner::Planner,
+    },
+};
+
+/// Once steps aside have cost an agent so much, it asks whether another route is now shorter.
+const STRAY: Cost = Cost(6 * Cost::STEP.0);
+/// An idle agent lets the way clear for so long before it goes home.
+const LINGER: u64 = 2 * Cost::STEP.0;
+
+/// One that could not move tries again after a quarter of its wait so far, or at most this long.
+const LONGEST_REST: u64 = 4 * Cost::STEP.0;
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(in crate::plugin) struct Steered {
+    pub(super) entity: Entity,
+    agent: &'static Agent,
+    solid: &'static Solid,
+    pub(super) journey: &'static mut Journey,
+    pub(super) route: Option<&'static Route>,
+    steps_left: Option<&'static StepsLeft>,
+    pinned: Has<Pinned>,
+    paused: Has<Paused>,
+    self_moved: Has<SelfMoved>,
+}
+
+/// Lists that are kept from tick to tick.
+#[derive(Default)]
+pub(in crate::plugin) struct Scratch {
+    /// Each ready agent after its priority.
+    ready: Vec<(u64, Who)>,
+    /// The idle agents that have been set in motion.
+    woken: Vec<Entity>,
+    /// How many have gathered around each goal.
+    groups: HashMap<Cell, u64>,
+    chooser: Chooser<Cell>,
+}
+
+pub(in crate::plugin) fn steer(
+    time: Res<Time>,
+    settings: Res<CourserSettings>,
+    mut grids: Query<(&NavGrid, &mut Crowd, &mut Planner)>,
+    mut agents: Query<Steered>,
+    mut scratch: Local<Scratch>,
+    mut commands: Commands,
+) {
+    let Scratch { ready, woken, groups, chooser } = &mut *scratch;
+    for (nav, crowd, mut planner) in &mut grids {
+        let crowd = crowd.into_inner();
+        ready.clear();
+        for mut agent in &mut agents {
+            let Some(who) = crowd.seat_of(agent.entity, &agent.journey) else { continue };
+            let elapsed = allowance(agent.agent, &time);
+            agent.describe(crowd, who, nav, &mut planner);
+            if agent.keep_time(crowd, who, elapsed) {
+                commands.trigger(Stuck { entity: agent.entity, cell: agent.journey.cell });
+            }
+            crowd.bearings[who as usize] = Bearing::of(&crowd[who]);
+            ready.extend(agent.is_ready(crowd, who, elapsed).then(|| (crowd[who].priority(), who)));
+        }
+        ready.sort_unstable();
+
+        let mut obstacles = Obstacles::new(settings.budget);
+        groups.clear();
+        for goal in
+            crowd.members().filter(|_| !ready.is_empty()).filter_map(|(_, it)| it.gathers_at())
+        {
+            *groups.entry(goal).or_default() += 1;
+        }
+        for &(_, who) in &*ready {
+            let group = crowd[who].goal.and_then(|goal| groups.get_mut(&goal));
+            let is_near = group.as_ref().is_some_and(|size| crowd.is_near_group(who, **size));
+            if (is_near || crowd.meets_settled(who) || crowd[who].is_shut_out())
+                && let Ok(mut agent) = agents.get_mut(crowd[who].entity)
+            {
+                obstacles.get_round(&mut agent, crowd, who, nav, &mut planner, is_near);
+                if let Some(size) = group.filter(|_| is_near && crowd[who].claim.is_some()) {
+                    *size += 1;
+                }
+            }
+        }
+
+        let mut traffic = Traffic { crowd, grid: nav, agents: &agents, leader: 0, woken };
+        for &(_, who) in &*ready {
+            traffic.leader = who;
+            if traffic.is_undecided(who) {
+                chooser.choose(&mut traffic, who);
+                let Member { held, progress, .. } = &mut traffic.crowd[who];
+                if *held {
+                    progress.rests_until =
+                        progress.stalled + (progress.stalled / 4).min(LONGEST_REST);
+                }
+                // One that is stuck must not keep the rest waiting too.
+                *held &= !progress.is_stuck;
+            }
+        }
+    }
+    if !woken.is_empty() {
+        commands
+            .try_insert_batch_if_new(woken.drain(..).map(|it| (it, Moving)).collect::<Vec<_>>());
+    }
+}
+
+impl SteeredItem<'_, '_> {
+    /// Tells the crowd what the agent wants and will put up with.
+    fn describe(&mut self, crowd: &mut Crowd, who: Who, nav: &NavGrid, planner: &mut Planner) {
+        let is_idle = matches!(self.journey.status, Status::Idle | Status::Failed(_));
+        let out_of_turn = self.steps_left.is_some_and(|left| is_idle || left.0 == 0);
+        let is_still = self.paused || self.self_moved || out_of_turn;
+        let temper = match self.agent.speed > 0.0 && !is_still {
+            false => Temper::Frozen,
+            true if self.pinned => Temper::Pinned,
+            true => Temper::Yielding,
+        };
+        let is_unwilling = temper == Temper::Frozen || (temper == Temper::Pinned && is_idle);
+        if is_unwilling && crowd[who].booked.is_some() {
+            crowd.cancel(who);
+        }
+        if crowd[who].claim.is_some() && !self.journey.cursor.gathers {
+            crowd.claim(who, None);
+        }
+
+        let (tick, member) = (crowd.tick, &mut crowd[who]);
+        if self.journey.set_off || (is_idle && self.journey.cursor.detour.is_empty()) {
+            self.journey.bypass_change_detection().set_off = false;
+            (member.progress, member.shunned_at) = (Progress::new(self.journey.cell), None);
+            member.strayed = Cost::ZERO;
+        }
+        if std::mem::take(&mut member.lost) {
+            planner.ask(self.entity, &mut self.journey);
+        } else if member.strayed > STRAY && !is_idle && !self.journey.cursor.gathers {
+            member.strayed = Cost::ZERO;
+            planner.suggest(self.entity, &mut self.journey);
+        }
+        (member.temper, member.held) = (temper, false);
+        member.since = (!is_idle).then(|| member.since.unwrap_or(tick));
+        member.has_arrived &= is_idle;
+        member.goal = self.route.map(Route::aim).or(member.goal);
+
+        let legs = self.route.map_or(&[][..], |route| &route.legs);
+        let next = self
+            .journey
+            .cursor
+            .ahead(legs)
+            .next()
+            .filter(|_| self.journey.status != Status::Searching);
+        member.wanted = next.map(|leg| leg.step(nav.shape(), self.journey.cell));
+    }
+
+    /// Tells whether it has just become stuck. An idle agent that cannot get home stays where it is.
+    fn keep_time(&mut self, crowd: &mut Crowd, who: Who, elapsed: u64) -> bool {
+        let member = &mut crowd[who];
+        if member.wanted.is_none() || member.temper == Temper::Frozen {
+            return false;
+        }
+        let patience = Cost::STEP.0 * u64::from(self.solid.patience.max(1));
+        // A step that takes long, as through mud, is no hold-up.
+        let is_walking = self.journey.stride.is_some_and(|stride| stride.done > 2 * Cost::STEP.0);
+        let elapsed = if is_walking { 0 } else { elapsed.min(Cost::STEP.0) };
+        let home = Cost(self.journey.cursor.detour.len() as u64);
+        let remaining = if member.since.is_some() { self.journey.remaining } else { home };
+        let is_stuck = member.progress.tick(self.journey.cell, remaining, elapsed, patience);
+        if is_stuck && member.since.is_none() {
+            (self.journey.cursor, member.wanted) = (Cursor::LOST, None);
+        }
+        is_stuck && member.since.is_some()
+    }
+
+    /// Whether it will need a next cell within this tick.
+    fn is_ready(&self, crowd: &Crowd, who: Who, elapsed: u64) -> bool {
+        let member = &crowd[who];
+        let is_due = || {
+            self.journey.stride.is_none_or(|stride| {
+                stride.total - stride.done <= elapsed
+                    && stride.step.is_none_or(|step| crowd.clearance(who, step) == WHOLE)
+            })
+        };
+        let lingers = member.since.is_none()
+            && self.journey.stride.is_none()
+            && member.progress.stalled < LINGER;
+        member.wanted.is_some()
+            && member.booked.is_none()
+            && !member.is_fixture()
+            && !lingers
+            && member.progress.stalled >= member.progress.rests_until
+            && is_due()
+    }
+}

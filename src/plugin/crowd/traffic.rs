@@ -1,0 +1,246 @@
+//! A running game, as the step logic sees it.
+
+use std::borrow::Cow;
+
+use bevy_ecs::prelude::*;
+
+use super::{
+    detour::Way,
+    ledger::{Crowd, Hold},
+    member::Temper,
+    steer::Steered,
+    throng::Throng,
+};
+use crate::{
+    Cell, Grid, Step, StepKind,
+    crowd::{
+        scramble,
+        step::{Floor, Who},
+    },
+    grid::{Layer, cost::STRAIGHT},
+    search::route::Leg,
+};
+
+// A move's score is the length that it wastes, and these. A diagonal off a straight way wastes 0.83
+// of a step, so an agent would rather do that than push, and push than wait.
+const WAIT: u64 = STRAIGHT * 110 / 100;
+const PUSH: u64 = STRAIGHT * 90 / 100;
+const QUEUE: u64 = STRAIGHT * 60 / 100;
+/// For staying in the way of the one that pushes.
+const HINDER: u64 = STRAIGHT * 60 / 100;
+/// Those that meet head on all turn the same way.
+const WRONG_SIDE: u64 = 128;
+const OFF_WAY: u64 = 16;
+
+pub(super) struct Traffic<'a, 'w, 's> {
+    pub crowd: &'a mut Crowd,
+    pub grid: &'a Grid,
+    pub agents: &'a Query<'w, 's, Steered>,
+    /// The agent whose turn it is to choose, and whose priority the pushed inherit.
+    pub leader: Who,
+    pub woken: &'a mut Vec<Entity>,
+}
+
+impl Traffic<'_, '_, '_> {
+    #[inline]
+    fn with_way<T: Default>(&self, who: Who, read: impl FnOnce(Way) -> T) -> T {
+        let Ok(agent) = self.agents.get(self.crowd[who].entity) else { return T::default() };
+        let layer: Cow<Layer> = self.grid.layer(agent.journey.rules.profile.as_ref());
+        read(Way::new(self.grid, &layer, agent.journey, agent.route))
+    }
+
+    /// Whether the leader's priority is enough to move an agent.
+    fn can_push(&self, other: Who) -> bool {
+        let (leader, member) = (&self.crowd[self.leader], &self.crowd[other]);
+        let outranks = (leader.priority(), self.leader) < (member.priority(), other)
+            || (member.progress.is_stuck && !leader.progress.is_stuck);
+        // One that is only going home disturbs nobody.
+        let is_gathered =
+            leader.claim.is_some() && member.has_arrived && member.goal == leader.goal;
+        leader.since.is_some()
+            && !is_gathered
+            && member.temper == Temper::Yielding
+            && outranks
+            && self.is_undecided(other)
+    }
+
+    /// What entering a cell costs in waiting and pushing, or `None` if it cannot be had.
+    #[inline]
+    fn trouble(&self, who: Who, cell: Cell) -> Option<u64> {
+        let (crowd, mut trouble) = (&*self.crowd, 0);
+        let refusal = crowd.find((who, cell), Hold::Booked, Some).or_else(|| {
+            crowd.find((who, cell), Hold::On, |other| {
+                let is_leaving = crowd[other].booked.is_some() && !crowd[other].tentative;
+                trouble = trouble.max(if is_leaving { QUEUE } else { PUSH });
+                (!is_leaving && !self.can_push(other)).then_some(other)
+            })
+        });
+        let halted = |other: Who| (crowd[other].temper == Temper::Frozen).then_some(other);
+        refusal
+            .or_else(|| crowd.find((who, cell), Hold::Leaving, halted))
+            .is_none()
+            .then_some(trouble)
+    }
+
+    fn step_to(&self, who: Who, to: Cell) -> Step {
+        let (member, shape) = (&self.crowd[who], self.crowd.shape);
+        let from = member.stance.cell;
+        member
+            .wanted
+            .filter(|step| step.to == to)
+            .unwrap_or_else(|| Leg::new(shape.offset(from, to), 1).step(shape, from))
+    }
+
+    fn crosses(&self, who: Who, step: Step) -> bool {
+        self.crowd.crosses(self.crowd[who].footprint, step, Some(who))
+    }
+
+    /// Scores every move, by how far it leaves the agent from the cell that it aims for.
+    fn rank_moves(
+        &self,
+        who: Who,
+        way: Way,
+        pusher: Option<Who>,
+        throng: &Throng,
+        options: &mut Vec<(u64, Cell)>,
+    ) {
+        let (member, shape) = (&self.crowd[who], self.crowd.shape);
+        let (here, aim) = (member.stance.cell, way.aim().0);
+        let (gap, heading) = (way.gap(here, aim), shape.offset(here, aim));
+        let wanted = member.wanted.map(|step| step.to);
+        let usual_price = way.layer.price(way.cells, wanted.unwrap_or(here)).max(1);
+        let hindering = pusher.map(|pusher| self.with_way(pusher, |way| way.cell_after(2).0));
+        let mut lots = scramble(self.crowd.tick << 32 | u64::from(who));
+        way.each_move(here, |step, to| {
+            lots = lots.rotate_right(4);
+            let Some(trouble) = self.trouble(who, to).filter(|_| Some(to) != wanted) else {
+                return;
+            };
+            let length =
+                step.length * way.layer.price(way.cells, to).max(usual_price) / usual_price;
+            let waste = (length + way.gap(to, aim)).saturating_sub(gap);
+            let side = u64::from(heading.perp_dot(step.axial) < 0) * WRONG_SIDE;
+            let hinder = u64::from(hindering == Some(to)) * HINDER;
+            options
+                .push((throng.at(to) + waste + trouble + side + hinder + OFF_WAY + lots % 16, to));
+        });
+    }
+}
+
+impl Floor for Traffic<'_, '_, '_> {
+    type Place = Cell;
+    const LONGEST_PUSH: u32 = 24;
+
+    fn place(&self, who: Who) -> Cell {
+        self.crowd[who].stance.cell
+    }
+
+    fn occupant(&self, cell: Cell) -> Option<Who> {
+        self.crowd.holder(cell, Hold::On)
+    }
+
+    fn each_exit(&self, who: Who, cell: Cell, mut visit: impl FnMut(Cell)) {
+        self.with_way(who, |way| way.each_move(cell, |_, to| visit(to)));
+    }
+
+    fn is_filled_nook(&self, _: Who, cell: Cell) -> bool {
+        self.occupant(cell).is_some_and(|other| self.crowd[other].is_fixture())
+    }
+
+    fn advances(&mut self, who: Who, [from, to]: [Cell; 2], ahead: usize) -> bool {
+        self.with_way(who, |way| {
+            let is_at =
+                |steps| way.cell_after(steps) == (from, 0) && way.cell_after(steps + 1).0 == to;
+            (ahead.saturating_sub(1)..=ahead + 1).any(is_at)
+        })
+    }
+
+    fn ends_at(&self, who: Who, cell: Cell, ahead: usize) -> bool {
+        let ends = |way: Way| matches!(way.cell_after(ahead + 2), (end, 1..) if end == cell);
+        self.crowd[who].since.is_some() && self.with_way(who, ends)
+    }
+
+    fn may_swap(&self, who: Who, other: Who) -> bool {
+        let (member, partner) = (&self.crowd[who], &self.crowd[other]);
+        let is_small = member.footprint.reach() + partner.footprint.reach() == 0;
+        is_small
+            && member.since.is_some()
+            && !member.is_fixture()
+            && !member.progress.is_calm
+            && partner.temper == Temper::Yielding
+    }
+
+    fn rank(&mut self, who: Who, pusher: Option<Who>, options: &mut Vec<(u64, Cell)>) {
+        let member = &self.crowd[who];
+        let here = member.stance.cell;
+        self.with_way(who, |way| {
+            let wanted = member.wanted.filter(|&step| way.is_legal(step));
+            let trouble = wanted
+                .and_then(|step| self.trouble(who, step.to).filter(|_| !self.crosses(who, step)));
+            let mut exits = 0;
+            if let Some(step) = wanted {
+                way.each_move(step.to, |_, _| exits += 1);
+            }
+            let in_corridor = exits <= 2 && wanted.is_some_and(|step| step.kind != StepKind::Link);
+            if let Some(step) = wanted
+                && trouble == Some(0)
+                && !in_corridor
+                && Throng::around(self.crowd, who, step.to, 1).at(step.to) == 0
+            {
+                return options.push((0, step.to));
+            }
+
+            let throng = Throng::around(self.crowd, who, here, 2);
+            // In a corridor the swap rule must see the cell, even if it cannot be had.
+            let trouble = trouble.or((in_corridor && pusher.is_none()).then_some(PUSH));
+            let score = |(step, trouble): (Step, u64)| (trouble + throng.at(step.to), step.to);
+            options.extend(wanted.zip(trouble).map(score));
+            let waits = member.progress.is_calm
+                || member.since.is_none()
+                || member.wanted.is_some_and(|step| self.crowd.has_fixture((who, step.to)));
+            if pusher.is_some() || !waits {
+                self.rank_moves(who, way, pusher, &throng, options);
+            }
+            options.extend(pusher.is_none().then(|| (WAIT + throng.at(here), here)));
+        });
+    }
+
+    fn is_undecided(&self, who: Who) -> bool {
+        let member = &self.crowd[who];
+        member.booked.is_none() && !member.held
+    }
+
+    fn try_book(&mut self, who: Who, cell: Cell) -> bool {
+        if cell == self.place(who) {
+            self.crowd[who].held = true;
+            return true;
+        }
+        let step = self.step_to(who, cell);
+        let is_free = self.trouble(who, cell).is_some() && !self.crosses(who, step);
+        if is_free {
+            self.crowd.book(who, step);
+            self.crowd[who].tentative = true;
+        }
+        is_free
+    }
+
+    fn blocker(&self, who: Who) -> Option<Who> {
+        let place = (who, self.crowd[who].booked?.to);
+        self.crowd
+            .find(place, Hold::On, |other| self.crowd[other].booked.is_none().then_some(other))
+    }
+
+    fn conclude(&mut self, who: Who, kept: bool) {
+        let member = &mut self.crowd[who];
+        member.tentative = false;
+        if !kept {
+            self.crowd.unbook(who);
+        } else if member.booked.is_some() && (member.since.is_none() || member.wanted.is_none()) {
+            self.woken.push(member.entity);
+        }
+    }
+
+    fn hold(&mut self, who: Who) {
+        self.crowd[who].held = true;
+    }
+}

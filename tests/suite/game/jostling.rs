@@ -1,0 +1,90 @@
+//! Random crowds, which must never overlap.
+
+use bevy_courser::{Step, StepKind};
+use proptest::prelude::*;
+
+use super::*;
+use crate::oracle::{World, config, rich_worlds};
+
+impl Game {
+    /// Panics if two agents share a cell, or are drawn within 0.7 of one. Leapers may pass over others.
+    pub fn assert_apart(&self, agents: &[Entity], under: impl Fn(Entity) -> Vec<(i32, i32)>) {
+        let is_leaping = |agent| {
+            let profile = self.app.world().get(agent).unwrap_or(self.nav().profile());
+            matches!(profile.moves(), Moves::Knight | Moves::Custom(_))
+        };
+        for (index, &a) in agents.iter().enumerate() {
+            for &b in &agents[..index] {
+                let both = || format!("{:?}\n{:?}", self.journey(a), self.journey(b));
+                assert!(under(a).iter().all(|cell| !under(b).contains(cell)), "{}", both());
+                let gap = self.position(a).distance(self.position(b)) / 32.0;
+                assert!(gap > 0.7 || is_leaping(a) || is_leaping(b), "{gap} apart: {}", both());
+            }
+        }
+    }
+}
+
+fn room_for_all(world: &World, agents: usize) -> bool {
+    let open = (0..world.terrain.len()).filter(|&at| world.price(world.cell(at)) > 0).count();
+    open > 2 * (agents + 1) * (2 * world.bulk as usize - 1).pow(2)
+}
+
+proptest! {
+    #![proptest_config(config(200))]
+
+    #[test]
+    fn solid_agents_never_overlap_or_stand_in_a_wall(
+        mut world in rich_worlds(16),
+        script in prop::collection::vec((0..16_u8, any::<[u16; 3]>(), 0..6_u32), 20..160),
+        budget in prop::sample::select(vec![250_000, 250_000, 40]),
+    ) {
+        let mut game = Game::with(world.cells(), CourserPlugin::default().with_budget(budget));
+        let (mut agents, mut speeds) = (Vec::new(), [3.0, 8.0, 8.0, 21.0, 50.0, 300.0].into_iter().cycle());
+        // A unit of an even size stands between cells.
+        let is_even = world.bulk == 2 && game.nav().shape() == Shape::Square;
+        let aside = if is_even { Vec3::new(16.0, 16.0, 0.0) } else { Vec3::ZERO };
+        for (action, [here, there, pick], ticks) in script {
+            let (cell, goal) = (world.open_cell(here.into()), Goal::at(world.open_cell((there % 97).into())));
+            let place = Transform::from_translation(game.nav().position(cell) + aside);
+            match (action, agents.get(usize::from(pick) % agents.len().max(1)).copied()) {
+                (0..=4, _) if room_for_all(&world, agents.len()) => {
+                    let agent = Agent::new(speeds.next().unwrap());
+                    agents.push(game.spawn(cell, (Solid::with_patience(4), agent, goal, world.profile(), place)));
+                }
+                (5 | 6, _) => {
+                    let (cell, mut edited) = (world.cell(here.into()), world.clone());
+                    edited.set(cell, (there % 4) as u8);
+                    if room_for_all(&edited, agents.len()) {
+                        world = edited;
+                        game.nav_mut().set(cell, Terrain((there % 4) as u8));
+                    }
+                }
+                (7, Some(agent)) => {
+                    agents.retain(|&other| other != agent);
+                    game.agent(agent).despawn();
+                }
+                (8, Some(agent)) => _ = game.agent(agent).insert(place),
+                (9, Some(agent)) if there % 2 == 0 => _ = game.agent(agent).insert(Pinned),
+                (9, Some(agent)) => _ = game.agent(agent).insert(Paused),
+                (10, Some(agent)) => _ = game.agent(agent).remove::<(Paused, Pinned)>(),
+                (11, Some(agent)) => _ = game.agent(agent).remove::<Goal>(),
+                (12, Some(agent)) => _ = game.agent(agent).insert(Agent::new(speeds.next().unwrap())),
+                (_, Some(agent)) => _ = game.agent(agent).insert(goal),
+                (_, None) => {}
+            }
+            for _ in 0..=ticks {
+                game.run(1);
+                game.assert_apart(&agents, |agent| world.under(game.journey(agent).cell().into()));
+                for &agent in &agents {
+                    let journey = game.journey(agent);
+                    prop_assert!(world.price(journey.cell().into()) > 0, "{:?}", journey);
+                    if let (Status::Following, Some(route)) = (journey.status(), game.route(agent)) {
+                        let is_legal = |step: Step| world.moves(step.from.into()).iter().any(|way| way.0 == step.to.into());
+                        let ahead = journey.ahead(route);
+                        prop_assert!(ahead.steps().all(|step| step.kind == StepKind::Link || is_legal(step)));
+                    }
+                }
+            }
+        }
+    }
+}
