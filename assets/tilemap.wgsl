@@ -5,8 +5,10 @@ struct Params {
     // Left, top, right and bottom, in clip space.
     pane: vec4<f32>,
     colours: array<vec4<f32>, 9>,
-    // The pixel where the map begins.
+    // The pixel of the point (0, 0).
     origin: vec2<f32>,
+    // The cell with the lowest column and row.
+    first: vec2<i32>,
     size: vec2<i32>,
     // Pixels a cell.
     zoom: f32,
@@ -18,6 +20,7 @@ const BACKDROP = 0; const EXPLORED = 1; const BACKWARD = 2; const FRONTIER = 3;
 const DARK = 4; const LIGHT = 5; const RAMP = 6;
 
 const HEXES = 1u; const CHEQUERED = 2u; const OVERLAID = 4u; const WHOLE_MAP = 8u;
+const BY_COLUMNS = 16u; const SHIFTS_EVEN = 32u;
 const HAS_VALUE = 0x10000u; const FROM_GOAL = 0x20000u;
 
 const GROUND = 0u; const WALL = 1u; const OUTSIDE = 255u;
@@ -47,10 +50,11 @@ fn colour(index: i32) -> vec3<f32> {
 }
 
 fn terrain_at(cell: vec2<i32>) -> u32 {
-    if any(cell < vec2(0)) || any(cell >= params.size) {
+    let at = cell - params.first;
+    if any(at < vec2(0)) || any(at >= params.size) {
         return OUTSIDE;
     }
-    let index = u32(cell.y * params.size.x + cell.x);
+    let index = u32(at.y * params.size.x + at.x);
     return (terrain[index / 4u] >> (index % 4u * 8u)) & 0xffu;
 }
 
@@ -76,8 +80,14 @@ fn rounded_square(local: vec2<f32>, radius: f32) -> f32 {
     return length(max(corner, vec2(0.0))) + min(max(corner.x, corner.y), 0.0) - radius;
 }
 
+// Swaps the axes of flat-top hexes, so that one formula serves both kinds.
+fn as_rows(vector: vec2<f32>) -> vec2<f32> {
+    return select(vector, vector.yx, has(BY_COLUMNS));
+}
+
 fn hexagon(local: vec2<f32>) -> f32 {
-    return max(abs(local.x), dot(abs(local), vec2(0.5, HEX_PITCH))) - 0.5;
+    let away = abs(as_rows(local));
+    return max(away.x, dot(away, vec2(0.5, HEX_PITCH))) - 0.5;
 }
 
 // Fades fine detail out as cells get too small to hold it.
@@ -113,7 +123,7 @@ fn square_tile(kind: u32, cell: vec2<i32>, local: vec2<f32>) -> vec3<f32> {
 }
 
 fn hex_tile(kind: u32, cell: vec2<i32>, local: vec2<f32>) -> vec3<f32> {
-    var shade = tile(kind, cell, local * vec2(1.0, HEX_PITCH));
+    var shade = tile(kind, cell, local * as_rows(vec2(1.0, HEX_PITCH)));
     if kind == WALL {
         shade *= 1.0 - 0.36 * detail() * (1.0 - inside(hexagon(local + vec2(0.0, 0.17))));
     }
@@ -122,7 +132,7 @@ fn hex_tile(kind: u32, cell: vec2<i32>, local: vec2<f32>) -> vec3<f32> {
 
 // The colour that the search lays over a cell, and how strongly.
 fn tint(cell: vec2<i32>) -> vec4<f32> {
-    let at = vec2<u32>(cell);
+    let at = vec2<u32>(cell - params.first);
     let page = overlay[at.y / PAGE * ((u32(params.size.x) + PAGE - 1u) / PAGE) + at.x / PAGE];
     if page == 0u {
         return vec4(0.0);
@@ -143,7 +153,7 @@ fn tint(cell: vec2<i32>) -> vec4<f32> {
 }
 
 fn hex_centre(point: vec2<f32>, row: f32) -> vec2<f32> {
-    let shift = 0.5 * f32(i32(row) & 1);
+    let shift = 0.5 * f32((i32(row) + i32(has(SHIFTS_EVEN))) & 1);
     return vec2(floor(point.x - shift) + 0.5 + shift, 0.5 + row * HEX_PITCH);
 }
 
@@ -152,10 +162,11 @@ fn shade_at(pixel: vec2<f32>) -> vec3<f32> {
     var centre = floor(point) + 0.5;
     var cell = vec2<i32>(floor(point));
     if has(HEXES) {
-        let row = floor((point.y - 0.5) / HEX_PITCH);
-        let lower = distance(point, hex_centre(point, row + 1.0)) < distance(point, hex_centre(point, row));
-        centre = hex_centre(point, row + f32(lower));
-        cell = vec2(i32(floor(centre.x - 0.25)), i32(row + f32(lower)));
+        let turned = as_rows(point);
+        let above = floor((turned.y - 0.5) / HEX_PITCH);
+        let row = above + f32(distance(turned, hex_centre(turned, above + 1.0)) < distance(turned, hex_centre(turned, above)));
+        centre = as_rows(hex_centre(turned, row));
+        cell = vec2<i32>(as_rows(vec2(floor(hex_centre(turned, row).x - 0.25), row)));
     }
     let kind = terrain_at(cell);
     if kind == OUTSIDE {

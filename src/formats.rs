@@ -1,19 +1,42 @@
-//! Reading maps and benchmark scenarios.
+//! Reading and writing maps, scenes and benchmark scenarios.
 //!
-//! A byte order mark, the kind of line end, and blank lines around the content make no difference.
-//! Every error names its line.
+//! A file's ending says what it is: `.tmx`, `.ldtk`, `.png` and `.courser` each need their Cargo
+//! feature, and anything else is a text grid or a Moving AI map. A [`Rule`] says what blocks in a
+//! file from a level editor.
 
+mod export;
+#[cfg(feature = "ldtk")]
+mod ldtk;
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+mod level;
+mod line;
 mod movingai;
+#[cfg(feature = "png")]
+mod picture;
+mod rule;
 mod scenario;
+#[cfg(feature = "scene")]
+mod scene;
 mod text;
+#[cfg(feature = "tiled")]
+mod tiled;
 
 use std::{
-    fmt, fs, io,
+    fs,
+    io::{self, Read},
     path::{Path, PathBuf},
     str::FromStr,
 };
 
-pub use self::scenario::{Event, Patch, Scenario, Trip};
+use self::line::error_at_end;
+#[cfg(feature = "scene")]
+pub use self::scene::{SavedAgent, Scene};
+pub use self::{
+    export::Export,
+    line::{Line, decode, lines},
+    rule::{Candidate, Choice, Question, Rule, Tiles, TilesError},
+    scenario::{Event, Patch, Scenario, Trip},
+};
 use crate::Grid;
 
 /// Text that is not what its format asks for.
@@ -31,7 +54,7 @@ pub struct ParseError {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum FileError {
-    /// It is missing, unreadable, too large or not UTF-8.
+    /// It is missing, unreadable or too large.
     #[error("{}: {cause}", path.display())]
     Read {
         /// The file.
@@ -47,7 +70,51 @@ pub enum FileError {
         /// The line and the fault.
         cause: ParseError,
     },
+    /// It is damaged, past a limit, or lacks what the [`Rule`] names.
+    #[error("{}: {cause}", path.display())]
+    Invalid {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// It could be read in several ways, and the [`Rule`] does not say which.
+    #[error("{}: {choice}", path.display())]
+    Ambiguous {
+        /// The file.
+        path: PathBuf,
+        /// What the rule must say.
+        choice: Choice,
+    },
 }
+
+/// A [`FileError`] before its file is known.
+#[derive(Debug)]
+enum Fault {
+    Parse(ParseError),
+    Invalid(String),
+    #[cfg(any(feature = "tiled", feature = "ldtk"))]
+    Ambiguous(Choice),
+}
+
+impl Fault {
+    fn invalid(cause: impl std::fmt::Display) -> Self {
+        Self::Invalid(cause.to_string())
+    }
+
+    fn of(self, path: &Path) -> FileError {
+        let path = path.into();
+        match self {
+            Self::Parse(cause) => FileError::Parse { path, cause },
+            Self::Invalid(cause) => FileError::Invalid { path, cause },
+            #[cfg(any(feature = "tiled", feature = "ldtk"))]
+            Self::Ambiguous(choice) => FileError::Ambiguous { path, choice },
+        }
+    }
+}
+
+/// Gives the contents of a file.
+type Fetch<'a> = &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>;
 
 /// Reads a Moving AI `.map` or a plain text grid, whichever the text is. Row 0 is the top one.
 ///
@@ -61,95 +128,124 @@ impl FromStr for Grid {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        match lines(text).next() {
-            Some(first) if movingai::is_header(first) => movingai::parse(text),
-            _ => text::parse(text),
+        let mut opening =
+            lines(text).take_while(|&line| line.is_title() || movingai::is_header(line));
+        if opening.any(movingai::is_header) { movingai::parse(text) } else { text::parse(text) }
+    }
+}
+
+/// Reads a map from a file of any kind, by the usual conventions.
+///
+/// # Errors
+/// The file and the cause.
+pub fn load_map(path: impl AsRef<Path>) -> Result<Grid, FileError> {
+    Rule::default().load(path)
+}
+
+impl Rule {
+    /// Reads a map from a file of any kind.
+    ///
+    /// # Errors
+    /// The file and the cause, which may be a [`Choice`] that the rule must make.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Grid, FileError> {
+        self.load_with(path.as_ref(), read_file)
+    }
+
+    /// Like [`load`](Self::load), for files that are not on a disk. `fetch` is asked for the map,
+    /// and for any tilesets or levels that it keeps in other files.
+    ///
+    /// # Errors
+    /// As for `load`.
+    pub fn load_with(
+        &self,
+        path: &Path,
+        mut fetch: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<Grid, FileError> {
+        let bytes = fetch(path).map_err(|cause| FileError::Read { path: path.into(), cause })?;
+        let folder = path.parent().unwrap_or(path);
+        self.read(&ending(path), &bytes, &mut |name| fetch(&folder.join(name)))
+            .map_err(|fault| fault.of(path))
+    }
+
+    #[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), expect(unused_variables))]
+    fn read(&self, ending: &str, bytes: &[u8], fetch: Fetch) -> Result<Grid, Fault> {
+        match ending {
+            #[cfg(feature = "tiled")]
+            "tmx" => tiled::read(&decode(bytes), self, fetch),
+            #[cfg(feature = "ldtk")]
+            "ldtk" | "ldtkl" => ldtk::read(&decode(bytes), self, fetch),
+            #[cfg(not(feature = "tiled"))]
+            "tmx" => Err(Fault::invalid("reading it needs bevy_courser's `tiled` feature")),
+            #[cfg(not(feature = "ldtk"))]
+            "ldtk" | "ldtkl" => {
+                Err(Fault::invalid("reading it needs bevy_courser's `ldtk` feature"))
+            }
+            "tmj" | "tsx" | "tsj" => {
+                Err(Fault::invalid("of Tiled's files, only a map saved as .tmx can be read"))
+            }
+            _ if *self != Self::default() => Err(Fault::invalid(
+                "a level, layer, walls or costs can be chosen only in a Tiled or LDtk file",
+            )),
+            #[cfg(feature = "png")]
+            "png" => picture::read(bytes),
+            #[cfg(not(feature = "png"))]
+            "png" => Err(Fault::invalid("reading it needs bevy_courser's `png` feature")),
+            #[cfg(feature = "scene")]
+            "courser" => Ok(decode(bytes).parse::<Scene>().map_err(Fault::Parse)?.grid),
+            #[cfg(not(feature = "scene"))]
+            "courser" => Err(Fault::invalid("reading it needs bevy_courser's `scene` feature")),
+            _ => decode(bytes).parse().map_err(Fault::Parse),
         }
     }
 }
 
-/// Reads a map from a file, as [`str::parse`] does from text.
-///
-/// # Errors
-/// The file, the line and the cause.
-pub fn load_map(path: impl AsRef<Path>) -> Result<Grid, FileError> {
-    load(path.as_ref(), str::parse)
+/// The other files that a map may need, by their names in it.
+#[cfg(feature = "asset")]
+#[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), expect(unused_variables))]
+pub(crate) fn companions(path: &Path, bytes: &[u8]) -> Vec<String> {
+    match ending(path).as_str() {
+        #[cfg(feature = "tiled")]
+        "tmx" => tiled::tileset_files(&decode(bytes)),
+        #[cfg(feature = "ldtk")]
+        "ldtk" => ldtk::level_files(&decode(bytes)),
+        _ => Vec::new(),
+    }
+}
+
+fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// Enough for the largest grid, with a quoted cell and a separator in four bytes.
 const MAX_FILE_BYTES: u64 = 300 << 20;
 
+/// The contents of a file, as every reader gets them.
+///
+/// # Errors
+/// If it cannot be read, or is larger than 300 MiB.
+pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other("the file is past the limit of 300 MiB");
+    let file = fs::File::open(path)?;
+    let length = file.metadata()?.len();
+    if length > MAX_FILE_BYTES {
+        return Err(too_large());
+    }
+    // A pipe has no length to check beforehand.
+    let mut bytes = Vec::with_capacity(length as usize + 1);
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
 fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, ParseError>) -> Result<T, FileError> {
-    let read = || {
-        let too_large = || io::Error::other("the file is past the limit of 300 MiB");
-        let file = fs::File::open(path)?;
-        if file.metadata()?.len() > MAX_FILE_BYTES {
-            return Err(too_large());
-        }
-        // A pipe has no length to check beforehand.
-        let text = io::read_to_string(io::Read::take(file, MAX_FILE_BYTES + 1))?;
-        if text.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(text) }
-    };
-    let text = read().map_err(|cause| FileError::Read { path: path.into(), cause })?;
-    parse(&text).map_err(|cause| FileError::Parse { path: path.into(), cause })
+    let bytes = read_file(path).map_err(|cause| FileError::Read { path: path.into(), cause })?;
+    parse(&decode(&bytes)).map_err(|cause| FileError::Parse { path: path.into(), cause })
 }
 
-/// A line of a file, without the spaces around it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Line<'a> {
-    /// Its number, counted from 1.
-    pub number: usize,
-    /// Its text.
-    pub text: &'a str,
-}
-
-/// The lines that hold something, whatever ends them, without a byte order mark.
-pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    let all = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
-    let numbered =
-        (1..).zip(all).map(|(number, text)| Line { number, text: text.trim_matches(' ') });
-    numbered.filter(|line| line.fields().next().is_some())
-}
-
-impl<'a> Line<'a> {
-    /// Where to report that a text is empty.
-    pub const FIRST: Self = Self { number: 1, text: "" };
-
-    /// The words between spaces, tabs, commas, semicolons and quotes.
-    pub fn fields(self) -> impl Iterator<Item = &'a str> {
-        let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"');
-        self.text.split(is_gap).filter(|field| !field.is_empty())
+#[cfg(any(feature = "tiled", feature = "scene"))]
+impl ParseError {
+    /// An error at a byte of a text.
+    fn at(text: &str, offset: usize, cause: impl std::fmt::Display) -> Self {
+        let before = &text[..text.floor_char_boundary(offset)];
+        Self { line: before.matches('\n').count() + 1, cause: cause.to_string() }
     }
-
-    /// An error on this line.
-    pub fn error(self, cause: impl fmt::Display) -> ParseError {
-        ParseError { line: self.number, cause: cause.to_string() }
-    }
-
-    /// Parses a field of this line.
-    ///
-    /// # Errors
-    /// One that names `what` the field should be, if it is missing or does not parse.
-    pub fn parse<T: FromStr>(
-        self,
-        field: Option<&str>,
-        what: impl fmt::Display,
-    ) -> Result<T, ParseError> {
-        let field = field.ok_or_else(|| self.error(format_args!("{what} is missing")))?;
-        field.parse().map_err(|_| {
-            let shown: String = field.chars().take(24).flat_map(char::escape_debug).collect();
-            self.error(format_args!("expected {what}, found `{shown}`"))
-        })
-    }
-
-    /// Whether the first word is this one, in any letter case.
-    fn starts_with(self, word: &str) -> bool {
-        self.fields().next().is_some_and(|first| first.eq_ignore_ascii_case(word))
-    }
-}
-
-/// An error for text that ends too soon.
-fn error_at_end(text: &str, cause: impl fmt::Display) -> ParseError {
-    lines(text).last().unwrap_or(Line::FIRST).error(cause)
 }

@@ -42,6 +42,8 @@ pub mod prelude {
         FlowField, Goal, Journey, NavGrid, Obstacle, OnGrid, OutOfSteps, Paused, Pinned, Rerouted,
         RouteFailed, SelfMoved, Solid, StepsLeft, Stuck, TookLink, Waypoints,
     };
+    #[cfg(feature = "asset")]
+    pub use crate::plugin::{CourserAssetPlugin, MapFailed, MapLoaded, MapSource};
     pub use crate::{
         Approach, Bounds, Cell, Corners, Cost, Grid, Heuristic, Layout, Moves, NoRoute, Profile,
         Request, Route, Shape, Stagger, Terrain,

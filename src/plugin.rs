@@ -11,6 +11,8 @@ mod goal;
 mod impact;
 mod journey;
 mod locate;
+#[cfg(feature = "asset")]
+mod map_file;
 mod movement;
 mod nav_grid;
 mod obstacle;
@@ -28,6 +30,8 @@ use bevy_reflect::prelude::*;
 
 #[cfg(feature = "gizmos")]
 pub use self::gizmos::{CourserGizmos, CourserGizmosPlugin};
+#[cfg(feature = "asset")]
+pub use self::map_file::{CourserAssetPlugin, MapFailed, MapFile, MapLoaded, MapSource};
 pub use self::{
     agent::{Agent, Avoid, SelfMoved},
     crowd::{Pinned, Solid, Stuck},

@@ -4,11 +4,12 @@ use super::{Line, ParseError, error_at_end, lines};
 use crate::{Bounds, Grid, Terrain};
 
 pub(super) fn is_header(line: Line) -> bool {
-    ["type", "height", "width", "map"].iter().any(|word| line.starts_with(word))
+    let is_size = ["height", "width"].iter().any(|word| line.starts_with(word));
+    (is_size || line.starts_with("type")) && line.fields().count() == 2
 }
 
 pub(super) fn parse(text: &str) -> Result<Grid, ParseError> {
-    let mut lines = lines(text);
+    let mut lines = lines(text).skip_while(|&line| !is_header(line));
     let (bounds, terrain) = read_block(text, &mut lines)?;
     match lines.next() {
         Some(extra) => {
@@ -31,7 +32,7 @@ pub(super) fn read_block<'a>(
             || error_at_end(text, format!("the map ends after {row} of {height} rows"));
         let line = lines.next().ok_or_else(ends_early)?;
         let before = terrain.len();
-        for symbol in line.text.trim().chars() {
+        for symbol in line.fields().flat_map(str::chars) {
             terrain.push(match symbol.to_ascii_uppercase() {
                 '.' | 'G' | 'S' => Terrain::GROUND,
                 '@' | 'O' | 'T' | 'W' | '#' => Terrain::WALL,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{FileError, Line, ParseError, error_at_end, lines, load, load_map, movingai};
+use super::{FileError, Line, ParseError, Rule, error_at_end, lines, load, movingai};
 use crate::{Bounds, Cell, Grid, Terrain};
 
 /// A benchmark: a map, and what happens on it.
@@ -76,19 +76,30 @@ impl Scenario {
     /// # Errors
     /// The file, the line and the cause.
     pub fn load(path: impl AsRef<Path>, map: Option<&Path>) -> Result<Self, FileError> {
-        let path = path.as_ref();
+        Self::load_by(path.as_ref(), map, &Rule::default())
+    }
+
+    /// Like [`load`](Self::load), with a rule for reading the map.
+    ///
+    /// # Errors
+    /// The file, the line and the cause.
+    pub fn load_by(path: &Path, map: Option<&Path>, rule: &Rule) -> Result<Self, FileError> {
         let text = load(path, |text| Ok(text.to_owned()))?;
         let here = |cause| FileError::Parse { path: path.into(), cause };
         let mut rows = lines(&text);
-        let first = rows.next().filter(|line| line.starts_with("version"));
+        let is_version = |line: &Line| line.starts_with("version") && line.fields().count() <= 3;
+        let first = rows.find(|line| is_version(line) || !line.is_title()).filter(is_version);
         let no_version = || Line::FIRST.error("a scenario begins with `version 1`");
         let first = first.ok_or_else(no_version).map_err(here)?;
         match first.parse::<f32>(first.fields().nth(1), "a version number").map_err(here)? {
             1.0 => {
+                let rows = rows.skip_while(|line| {
+                    line.is_title() && !line.fields().any(|it| it.parse::<u32>().is_ok())
+                });
                 let no_trips = || here(error_at_end(&text, "the scenario has no queries"));
                 let named = columns(rows.clone().next().ok_or_else(no_trips)?).map_err(here)?.0;
                 let map = map.map_or_else(|| beside(path, named), Path::to_owned);
-                let grid = load_map(&map)?;
+                let grid = rule.load(&map)?;
                 let trips = rows.map(|line| static_trip(line, named, grid.bounds()));
                 let events = trips.collect::<Result<_, _>>().map_err(here)?;
                 Ok(Self { grid, events, dynamic: false, companion: Some(map) })
@@ -133,14 +144,12 @@ fn beside(scenario: &Path, named: &str) -> PathBuf {
 /// The map's name, which may hold spaces, and the seven numbers after it.
 fn columns(line: Line<'_>) -> Result<(&str, Vec<&str>), ParseError> {
     let split = || {
-        let mut rest = line.text.trim().split_once(char::is_whitespace)?.1;
-        let mut numbers = Vec::new();
-        for _ in 0..7 {
-            let (before, number) = rest.trim_end().rsplit_once(char::is_whitespace)?;
-            numbers.insert(0, number);
-            rest = before;
-        }
-        Some((rest.trim(), numbers))
+        let all: Vec<_> = line.columns().collect();
+        let (front, numbers) = all.split_at(all.len().checked_sub(7)?);
+        // The name is all between the bucket and the numbers, whatever separators it holds.
+        let offset = |column: &str| column.as_ptr().addr() - line.text.as_ptr().addr();
+        let (first, last) = (front.get(1)?, front.last()?);
+        Some((&line.text[offset(first)..offset(last) + last.len()], numbers.to_vec()))
     };
     let names = "bucket, map, width, height, start x and y, goal x and y, and length";
     split().ok_or_else(|| line.error(format_args!("a query has nine columns: {names}")))
@@ -186,7 +195,7 @@ fn cell<'a>(
 }
 
 fn command(line: Line, patches: &[(Bounds, Terrains)], map: Bounds) -> Result<Event, ParseError> {
-    let mut fields = line.text.split_whitespace().skip(2);
+    let mut fields = line.columns().skip(2);
     if line.starts_with("Q") {
         return trip(line, &mut fields, map);
     }

@@ -1,60 +1,97 @@
 //! Plain text grids: `.` and `#`, or 0 and 1, run together or separated.
 
-use super::{Line, ParseError, error_at_end, lines};
+use super::{Line, ParseError, error_at_end, line::spreadsheet_number, lines};
 use crate::{Bounds, Grid, Terrain};
 
 pub(super) fn parse(text: &str) -> Result<Grid, ParseError> {
-    let mut terrain = Vec::new();
-    let mut bounds = Bounds::default();
-    let mut previous: Option<Line> = None;
+    let (mut terrain, mut bounds) = (Vec::new(), Bounds::default());
+    // How many empty columns come before the grid, and the first note below it.
+    let (mut indent, mut footer) = (None, None);
     for line in lines(text) {
         let before = terrain.len();
-        read_row(line, &mut terrain)?;
+        let empty = match read_row(line, &mut terrain) {
+            Err(error) if line.is_title() && !is_mostly_cells(line) => {
+                terrain.truncate(before);
+                footer = footer.or(indent.map(|_| error));
+                continue;
+            }
+            row => row?,
+        };
+        if let Some(error) = footer {
+            return Err(error);
+        }
         let width = (terrain.len() - before) as u32;
-        if let Some(previous) = previous {
-            if line.number > previous.number + 1 {
-                return Err(line.error("an empty line comes before this row, inside the grid"));
-            }
-            if width != bounds.width() {
-                let expected = bounds.width();
-                let cause = format!("this row has {width} cells, but those above have {expected}");
-                return Err(line.error(cause));
-            }
+        if empty != *indent.get_or_insert(empty) {
+            return Err(line.error("this row begins in another column than those above"));
+        }
+        if before > 0 && width != bounds.width() {
+            let expected = bounds.width();
+            return Err(
+                line.error(format!("this row has {width} cells, but those above have {expected}"))
+            );
         }
         bounds = Bounds::new((0, 0), width, bounds.height() + 1).map_err(|why| line.error(why))?;
-        previous = Some(line);
     }
     if terrain.is_empty() {
-        return Err(error_at_end(text, "there is no map here: the text is empty"));
+        let cause = "there is no map here: no row of `.` and `#`, or of 0 and 1";
+        return Err(error_at_end(text, cause));
     }
     Ok(Grid::from_terrain(bounds, terrain))
 }
 
-fn read_row(line: Line, terrain: &mut Vec<Terrain>) -> Result<(), ParseError> {
-    let content = line.text.trim_end_matches([',', ';', ' ', '\t']);
-    // Tabs before a row that is run together are indentation.
-    let separated = line.fields().nth(1).is_some();
-    if separated
-        && let Some(empty) =
-            content.split([',', ';', '\t']).position(|field| field.trim().is_empty())
-    {
-        return Err(line.error(format_args!("cell {} of this row is empty", empty + 1)));
+fn of_symbol(symbol: char) -> Option<Terrain> {
+    match symbol {
+        '.' | '0' => Some(Terrain::GROUND),
+        '#' | '1' => Some(Terrain::WALL),
+        _ => None,
     }
-    for field in line.fields() {
-        // In `0 10 1` or `0,0.1`, a run of symbols could be one number or several cells.
-        if separated && field.chars().nth(1).is_some() {
-            line.parse::<char>(Some(field), "one cell (`.`, `#`, 0 or 1) between separators")?;
+}
+
+fn of_column(column: &str) -> Option<Terrain> {
+    if let [symbol] = column.as_bytes() {
+        return of_symbol(char::from(*symbol));
+    }
+    let truth = || ["false", "true"].iter().position(|word| column.eq_ignore_ascii_case(word));
+    let number = || [0.0, 1.0].iter().position(|&it| Some(it) == spreadsheet_number(column));
+    truth().or_else(number).map(|id| Terrain(id as u8))
+}
+
+fn is_mostly_cells(line: Line) -> bool {
+    let is_one_run = line.columns().count() == 1;
+    let known = if is_one_run {
+        line.text.chars().filter_map(of_symbol).count()
+    } else {
+        line.columns().filter_map(of_column).count()
+    };
+    2 * known > if is_one_run { line.text.chars().count() } else { line.columns().count() }
+}
+
+/// Returns how many empty columns it begins with.
+fn read_row(line: Line, terrain: &mut Vec<Terrain>) -> Result<usize, ParseError> {
+    let empty = line.columns().take_while(|column| column.is_empty()).count();
+    let columns = line.columns().skip(empty);
+    if let (Some(run), None) = (columns.clone().next(), columns.clone().nth(1)) {
+        if matches!(run.as_bytes(), [b'0' | b'1', b'.', b'0', ..]) && of_column(run).is_some() {
+            return Err(line.error(format_args!("`{run}` could be one cell or several")));
         }
-        for symbol in field.chars() {
-            terrain.push(match symbol {
-                '.' | '0' => Terrain::GROUND,
-                '#' | '1' => Terrain::WALL,
-                _ => {
-                    let cause = format!("{symbol:?} is no cell: use `.` and `#`, or 0 and 1");
-                    return Err(line.error(cause));
+        for symbol in run.chars() {
+            let unknown =
+                || line.error(format_args!("{symbol:?} is no cell: use `.` and `#`, or 0 and 1"));
+            terrain.push(of_symbol(symbol).ok_or_else(unknown)?);
+        }
+        return Ok(empty);
+    }
+    for (number, column) in (empty + 1..).zip(columns) {
+        let unknown =
+            || match column.chars().take(24).flat_map(char::escape_debug).collect::<String>() {
+                shown if shown.is_empty() => {
+                    line.error(format_args!("cell {number} of this row is empty"))
                 }
-            });
-        }
+                shown => line.error(format_args!(
+                    "expected one cell (`.`, `#`, 0 or 1) between separators, found `{shown}`"
+                )),
+            };
+        terrain.push(of_column(column).ok_or_else(unknown)?);
     }
-    Ok(())
+    Ok(empty)
 }

@@ -101,11 +101,33 @@ impl Grid {
         steps: f32,
     ) -> Result<(), LinkError> {
         let (from, to) = (from.into(), to.into());
+        let price = self.price_of_link(from, to, steps)?;
+        self.relink(from, to, Some(price));
+        Ok(())
+    }
+
+    fn price_of_link(&self, from: Cell, to: Cell, steps: f32) -> Result<u32, LinkError> {
         match [from, to].into_iter().find(|&end| !self.bounds().contains(end)) {
-            Some(end) => return Err(LinkError::Outside(end)),
-            None if from == to => return Err(LinkError::Loop(from)),
-            None if !Profile::COSTS.contains(&steps) => return Err(LinkError::Cost(steps)),
-            None => self.relink(from, to, Some((steps * PLAIN as f32).round() as u32)),
+            Some(end) => Err(LinkError::Outside(end)),
+            None if from == to => Err(LinkError::Loop(from)),
+            None if !Profile::COSTS.contains(&steps) => Err(LinkError::Cost(steps)),
+            None => Ok((steps * PLAIN as f32).round() as u32),
+        }
+    }
+
+    /// Adds the links of a grid that is being read, in time that grows no faster than their number.
+    /// An error comes with the position of its link.
+    #[cfg(feature = "serde")]
+    pub(crate) fn link_all(
+        &mut self,
+        links: impl Iterator<Item = (Cell, Cell, f32)>,
+    ) -> Result<(), (usize, LinkError)> {
+        for (nth, (from, to, steps)) in links.enumerate() {
+            let price = self.price_of_link(from, to, steps).map_err(|why| (nth, why))?;
+            Arc::make_mut(&mut self.cells.links).set(from, to, Some(price));
+        }
+        for layer in self.layers.iter_mut().filter(|_| !self.cells.links.is_empty()) {
+            *layer = super::Layer::lasting(&layer.profile, &self.cells);
         }
         Ok(())
     }

@@ -114,7 +114,7 @@ impl Moves {
         Offsets::new(offsets.into_iter().map(Into::into)).map(Self::Custom)
     }
 
-    fn offsets(&self, shape: Shape) -> Vec<IVec2> {
+    pub(crate) fn offsets(&self, shape: Shape) -> Vec<IVec2> {
         let listed: &[(i32, i32)] = match (self, shape) {
             (Self::Custom(offsets), _) => return offsets.0.to_vec(),
             (Self::Four, Shape::Square) => &COMPASS[..4],

@@ -141,8 +141,8 @@ impl Profile {
     }
 
     /// The terrains whose cost is not the default.
-    #[cfg(feature = "serde")]
-    pub(super) fn priced(&self) -> impl Iterator<Item = Terrain> {
+    #[cfg(any(feature = "serde", feature = "asset"))]
+    pub(crate) fn priced(&self) -> impl Iterator<Item = Terrain> {
         self.0.prices.keys().copied()
     }
 
@@ -151,7 +151,7 @@ impl Profile {
         Some(self.price(terrain)).filter(|&price| price > 0).unwrap_or(u32::MAX)
     }
 
-    fn with_price(mut self, terrain: Terrain, price: u32) -> Self {
+    pub(crate) fn with_price(mut self, terrain: Terrain, price: u32) -> Self {
         let prices = &mut Arc::make_mut(&mut self.0).prices;
         if price == default_price(terrain) {
             prices.remove(&terrain);

@@ -60,9 +60,7 @@ impl TryFrom<SavedGrid> for Grid {
         let mut grid = Self::from_terrain(bounds, runs.collect())
             .with_shape(saved.shape)
             .with_profile(saved.profile);
-        for (from, to, steps) in saved.links {
-            grid.link(from, to, steps)?;
-        }
+        grid.link_all(saved.links.into_iter()).map_err(|(_, why)| why)?;
         Ok(grid)
     }
 }

@@ -218,3 +218,91 @@ fn without_a_display_the_app_says_so_in_one_sentence() {
     assert!(outcome.status == 1 && outcome.err.lines().count() == 1, "{}", outcome.err);
     assert!(outcome.err.contains("display"), "{}", outcome.err);
 }
+
+#[test]
+fn crowd_writes_a_plan_and_refuses_repeats_by_line() {
+    let folder = Folder::new();
+    let scenario = |trips: &[&str]| {
+        let rows = trips.iter().map(|ends| format!("0;a.map;5;3;{ends};2,5\n"));
+        format!("Monday's run\nversion 1\n{}", rows.collect::<Vec<_>>().concat())
+    };
+    folder.write("a.scen", &scenario(&["0;0;2;0", "2;0;0;0", "0;2;2;0", "0;2;4;0"]));
+    let solved = folder.run("crowd a.map a.scen --agents 2 --plan plan --json");
+    let report: Value = serde_json::from_str(&solved.out).unwrap();
+    assert_eq!(
+        (solved.status, &report["solved"], &report["lower_bound"]),
+        (0, &json!(true), &json!(4))
+    );
+    let plan = String::from_utf8(folder.read("plan")).unwrap();
+    assert!(plan.starts_with("[[0,0],[2,0]]\n") && plan.ends_with("[[2,0],[0,0]]\n"));
+
+    let repeated = folder.run("crowd a.map a.scen --agents 3");
+    assert!(
+        repeated.status == 2 && repeated.err.contains("line 5: this goal is that of line 3 too")
+    );
+    folder.write("a.scen", &scenario(&["4;0;4;2", "4;2;4;0"]));
+    assert_eq!(folder.run("crowd a.map a.scen --agents 2").status, 1);
+    assert_eq!(folder.run("crowd a.map a.scen --agents 3").status, 2);
+}
+
+#[test]
+fn convert_says_what_it_leaves_out_and_never_writes_an_editors_file() {
+    let folder = Folder::new();
+    folder.write("a.courser", crate::scenes::VERSION_1).write("level.tmx", "<map/>");
+    let lossy = folder.run("convert a.courser b.txt");
+    assert!(
+        lossy.err.contains("leaves out terrain and its costs, links, the hex shape"),
+        "{}",
+        lossy.err
+    );
+    assert_eq!((lossy.status, folder.read("b.txt")), (0, b"..#..\n..#..\n..#..\n".into()));
+    for line in [
+        "convert a.map b.png",
+        "convert b.png b.courser",
+        "convert b.courser b.map",
+        "convert a.courser c.courser",
+    ] {
+        let outcome = folder.run(line);
+        assert_eq!((outcome.status, outcome.err), (0, String::new()));
+    }
+    assert_eq!(folder.read("b.map"), MAP.as_bytes());
+    assert!(
+        String::from_utf8(folder.read("c.courser"))
+            .unwrap()
+            .contains("switches = [\"collisions\"]")
+    );
+    assert_eq!(
+        (folder.run("convert a.map level.tmx").status, folder.read("level.tmx")),
+        (2, b"<map/>".into())
+    );
+}
+
+#[test]
+fn an_unclear_map_lists_the_option_that_settles_it() {
+    let folder = Folder::new();
+    let size = "width=\"3\" height=\"1\"";
+    folder.write(
+        "a.tmx",
+        &format!("<map {size}><layer {size}><data encoding=\"csv\">4,7,4</data></layer></map>"),
+    );
+    let asked = folder.run("route a.tmx --from 0,0 --to 2,0");
+    assert!(
+        asked.status == 2 && asked.err.contains("7 (1 cell)\nList them with --walls"),
+        "{}",
+        asked.err
+    );
+    assert_eq!(folder.run("route a.tmx --from 0,0 --to 2,0 --walls 7").status, 1);
+    let dear =
+        folder.run("route a.tmx --from 0,0 --to 2,0 --walls none --cost 7=3 --moves four --json");
+    assert_eq!(serde_json::from_str::<Value>(&dear.out).unwrap()["cost"], json!(4.0));
+}
+
+#[test]
+fn knight_reads_its_input_as_people_type_it() {
+    for input in [
+        "Knights: round 1\r\n2\r\n\r\nx1;y1;x2;y2\r\n1;1;8;8\r\n5.0;2;5;4",
+        "\u{feff}2 (1, 1) (8, 8)\n[5, 2]\t[5, 4]",
+    ] {
+        assert_eq!(Folder::new().feed("knight", input).out, "6\n2\n");
+    }
+}

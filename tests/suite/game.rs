@@ -1,6 +1,8 @@
 //! The plugin in a running, headless game.
 
 mod agents;
+#[cfg(all(feature = "asset", feature = "tiled"))]
+mod assets;
 mod crowds;
 mod determinism;
 mod errands;

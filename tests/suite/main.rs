@@ -10,6 +10,8 @@ mod formats;
 #[cfg(feature = "plugin")]
 mod game;
 mod goals;
+#[cfg(feature = "cli")]
+mod imports;
 mod layouts;
 mod oracle;
 mod plans;
@@ -17,6 +19,8 @@ mod properties;
 mod questions;
 #[cfg(all(feature = "cli", feature = "plugin"))]
 mod saving;
+#[cfg(feature = "cli")]
+mod scenes;
 mod traces;
 
 use bevy_courser::Grid;

@@ -8,6 +8,7 @@ mod art;
 mod board;
 mod canvas;
 mod counterexample;
+mod documents;
 mod errands;
 mod generate;
 mod history;
@@ -30,34 +31,29 @@ mod tools;
 mod view;
 mod window;
 
-use std::process::ExitCode;
+use std::{path::PathBuf, process::ExitCode};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use bevy::prelude::*;
-use bevy_courser::prelude::*;
+use bevy_courser::{formats::Rule, prelude::*};
 
-use self::board::Board;
+use self::documents::{Drafts, Opening};
 pub use self::scenes::Scene;
 
-/// Opens the window, and returns when it is closed.
-pub fn run(map: Option<Grid>, scene: Option<Scene>) -> Result<ExitCode> {
-    let board = match map {
-        Some(grid) => {
-            let (bounds, side) = (grid.bounds(), board::MAX_SIDE);
-            ensure!(
-                bounds.area() <= side as usize * side as usize,
-                "the map has {} × {} cells, and the app shows at most as many as {side} × {side}; \
-                 the commands take larger maps",
-                bounds.width(),
-                bounds.height()
-            );
-            Board::populated(grid, &setup::Setup::default(), board::FIRST_CROWD)
-        }
-        None => scene.unwrap_or_default().board(),
-    };
+/// Opens the window, and returns when it is closed. With nothing named, the latest work comes back.
+pub fn run(map: Option<(PathBuf, Rule)>, scene: Option<Scene>) -> Result<ExitCode> {
+    let (drafts, mut opening, mut board) = (Drafts::of_user(), Opening::default(), None);
+    if let Some((path, rule)) = map {
+        board = opening.at_start(path, rule)?;
+    } else if scene.is_none()
+        && let Some(draft) = drafts.latest()
+    {
+        opening.draft(draft);
+    }
     let mut app = App::new();
+    app.insert_resource(drafts).insert_resource(opening);
     app.add_plugins((window::plugin, tilemap::plugin, model));
-    board.open(app.world_mut());
+    board.unwrap_or_else(|| scene.unwrap_or_default().board()).open(app.world_mut());
     Ok(if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -69,6 +65,7 @@ fn model(app: &mut App) {
         pieces::plugin,
         meter::plugin,
         arrivals::plugin,
+        documents::plugin,
     ))
     .init_resource::<art::Sprites>()
     .init_resource::<generate::Recipe>()

@@ -1,9 +1,11 @@
 //! The command line.
 
 mod bench;
+mod convert;
 mod crowd;
 mod image;
 mod knight;
+mod reading;
 mod route;
 
 use std::{
@@ -14,7 +16,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use bevy_courser::{Algorithm, Grid, Heuristic, Request};
+use bevy_courser::{Algorithm, Grid, Heuristic, Moves, Request};
 use clap::{
     Parser, Subcommand,
     builder::{PossibleValuesParser, TypedValueParser},
@@ -28,7 +30,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
     after_help = "Exit status: 0 for success, 1 for no route or plan or a wrong one, 2 for bad input."
 )]
 pub struct Cli {
-    /// A map to open in the app: a Moving AI .map, or a text grid of `.` and `#` or 0 and 1
+    #[arg(help = reading::MAP)]
     map: Option<PathBuf>,
     /// A scene to open in the app
     #[cfg(feature = "app")]
@@ -36,6 +38,8 @@ pub struct Cli {
     demo: Option<crate::app::Scene>,
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    reading: reading::Reading,
 }
 
 #[derive(Subcommand)]
@@ -48,6 +52,8 @@ enum Command {
     Bench(bench::Args),
     /// Plan four-way moves for many agents, so that none collide
     Crowd(crowd::Args),
+    /// Write a map in another format
+    Convert(convert::Args),
 }
 
 impl Cli {
@@ -58,6 +64,7 @@ impl Cli {
             Some(Command::Knight(args)) => args.run(&mut out)?,
             Some(Command::Bench(args)) => args.run(&mut out)?,
             Some(Command::Crowd(args)) => args.run(&mut out)?,
+            Some(Command::Convert(args)) => args.run()?,
             None => return self.open_app(),
         };
         out.flush()?;
@@ -66,13 +73,12 @@ impl Cli {
 
     #[cfg(feature = "app")]
     fn open_app(self) -> Result<ExitCode> {
-        let map = self.map.map(bevy_courser::formats::load_map).transpose()?;
-        crate::app::run(map, self.demo)
+        crate::app::run(self.map.map(|map| (map, self.reading.rule())), self.demo)
     }
 
     #[cfg(not(feature = "app"))]
     fn open_app(self) -> Result<ExitCode> {
-        self.map.map(bevy_courser::formats::load_map).transpose()?;
+        self.map.map(|map| self.reading.load(&map)).transpose()?;
         anyhow::bail!("this build has no `app` feature, so it needs a command: see --help")
     }
 }
@@ -97,13 +103,19 @@ pub fn prepare_landmarks(grid: &mut Grid, request: &Request) {
     }
 }
 
+/// The same map and costs, with other moves.
+fn with_moves(grid: Grid, moves: Moves) -> Grid {
+    let profile = grid.profile().clone().with_moves(moves);
+    grid.with_profile(profile)
+}
+
 /// A bar on standard error, if that is a terminal.
 fn progress(length: usize) -> Result<ProgressBar> {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left")?;
     Ok(ProgressBar::new(length as u64).with_style(style).with_finish(ProgressFinish::AndClear))
 }
 
-fn refuse_to_overwrite(input: &Path, output: &Path) -> Result<()> {
+pub fn refuse_to_overwrite(input: &Path, output: &Path) -> Result<()> {
     let same = matches!((input.canonicalize(), output.canonicalize()), (Ok(a), Ok(b)) if a == b);
     ensure!(!same, "{} is an input, and writing there would destroy it", output.display());
     Ok(())

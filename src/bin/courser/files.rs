@@ -8,6 +8,35 @@ use std::{
 
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
+use bevy_courser::{
+    Grid,
+    formats::{Export, Scene},
+};
+
+pub const SCENE_ENDING: &str = "courser";
+
+pub fn is_scene(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(SCENE_ENDING))
+}
+
+pub fn save(path: &Path, scene: &Scene<impl serde::Serialize>) -> Result<()> {
+    write(path, |file| file.write_all(scene.to_text()?.as_bytes()))
+}
+
+/// Writes a grid's walls in the format that the file's ending names. Returns a sentence on what
+/// that leaves out, of the grid and of some `others` that came with it.
+pub fn export(path: &Path, grid: &Grid, others: &[&str]) -> Result<Option<String>> {
+    let unknown = || format!("{} must end in .courser, .map, .txt, .csv or .png", path.display());
+    let format = Export::of(path).with_context(unknown)?;
+    write(path, |file| format.write(grid, file))?;
+    Ok(losses(grid, others))
+}
+
+pub fn losses(grid: &Grid, others: &[&str]) -> Option<String> {
+    let lost = [&Export::losses(grid), others].concat();
+    (!lost.is_empty())
+        .then(|| format!("this format holds only walls, and leaves out {}", lost.join(", ")))
+}
 
 /// Replaces a file in one step, once `contents` has written all of it. A failure leaves the old one.
 pub fn write(

@@ -4,6 +4,7 @@
 mod app;
 mod cli;
 mod files;
+mod outline;
 mod palette;
 
 use std::{io, process::ExitCode};

@@ -7,9 +7,9 @@ use super::{
     member::Member,
 };
 use crate::{
-    Cell, Cost,
+    Approach, Cell, Cost, StepKind,
     crowd::step::Who,
-    search::{metric::squared_distance, route::Leg},
+    search::{metric::squared_distance, quest::is_in_range, route::Leg},
 };
 
 /// The most cells that one agent looks at, which is enough to get round a group of some hundreds.
@@ -37,6 +37,9 @@ impl Crowd {
         let (member, (end, unused)) = (&self[who], way.cell_after(usize::MAX));
         let ahead = member.wanted.and_then(|step| self.settler((who, step.to)));
         let is_fellow = |other: Who| self[other].gathers_at() == member.goal;
+        if member.wanted.is_some_and(|step| step.kind == StepKind::Link) {
+            return false;
+        }
         if member.claim.is_some() {
             return member.is_shut_out()
                 || ahead.is_some_and(|other| {
@@ -57,7 +60,13 @@ impl Crowd {
 
     /// The free place nearest to the goal that touches the group and can be walked to around it,
     /// with the moves there, last first, and their cost.
-    pub(super) fn find_place(&self, who: Who, way: Way, goal: Cell) -> (Cell, Vec<Leg>, Cost) {
+    pub(super) fn find_place(
+        &self,
+        who: Who,
+        way: Way,
+        goal: Cell,
+        approach: Approach,
+    ) -> (Cell, Vec<Leg>, Cost) {
         let here = self[who].stance.cell;
         let any = |at, hold, test: &dyn Fn(Who) -> bool| {
             self.find((who, at), hold, |other| test(other).then_some(())).is_some()
@@ -70,14 +79,24 @@ impl Crowd {
                 })
         };
         let is_claimed = |at| any(at, Hold::Claimed, &|_| true);
+        let in_range = |at| is_in_range(way.layer, approach, at, goal);
+        let is_near_enough = |at| in_range(at).unwrap_or(at == goal);
         let suits = |at| {
-            let mut touches = at == goal;
+            let mut touches = is_near_enough(at);
             way.each_move(at, |_, next| touches = touches || is_group(next) || is_claimed(next));
-            touches && (at == here || !is_claimed(at)) && !any(at, Hold::On, &is_idle)
+            touches
+                && (at != goal || is_near_enough(at))
+                && (at == here || !is_claimed(at))
+                && !any(at, Hold::On, &is_idle)
         };
 
         let goal = self.bounds.clamp(goal);
         let distance = |at| squared_distance(self.shape, at, goal);
+        // Any cell in range will do, so there the nearest to the agent is the best.
+        let rank = |at| match in_range(at) {
+            Some(true) => (0, squared_distance(self.shape, at, here)),
+            _ => (1, distance(at)),
+        };
         let (mut flood, mut best) = (Flood::new(here), None);
         let is_content = self[who].is_shut_out() && suits(here);
         for _ in 0..if is_content { 0 } else { SURVEY } {
@@ -86,7 +105,7 @@ impl Crowd {
             else {
                 break;
             };
-            if best.is_none_or(|best| distance(at) < distance(best)) && suits(at) {
+            if best.is_none_or(|best| rank(at) < rank(best)) && suits(at) {
                 best = Some(at);
             }
         }

@@ -7,7 +7,7 @@
 use bevy_ecs::prelude::*;
 
 use super::{
-    member::{Member, Stance},
+    member::{Member, Stance, Temper},
     throng::Bearing,
 };
 use crate::{
@@ -37,6 +37,8 @@ pub(in crate::plugin) struct Crowd {
     vacancies: Vec<Who>,
     /// Whether any member has ever been wider than a cell.
     has_large: bool,
+    /// Whether any has ever been frozen.
+    pub(super) has_frozen: bool,
     pub(super) tick: u64,
     /// The grid that the bookings were checked against.
     pub(super) revision: Option<Revision>,
@@ -111,6 +113,13 @@ impl Crowd {
         self.find(place, Hold::On, fixture)
             .or_else(|| self.find(place, Hold::Leaving, fixture))
             .is_some()
+    }
+
+    /// Whether one has stopped halfway out of the cells that an agent would cover.
+    #[inline]
+    pub(super) fn is_left_frozen(&self, place: (Who, Cell)) -> bool {
+        let is_frozen = |other: Who| (self[other].temper == Temper::Frozen).then_some(());
+        self.has_frozen && self.find(place, Hold::Leaving, is_frozen).is_some()
     }
 
     /// Sets or clears an agent's hold on the cells under it at a place.

@@ -104,9 +104,9 @@ impl Member {
         self.temper == Temper::Frozen || (self.temper == Temper::Pinned && self.since.is_none())
     }
 
-    /// The lowest goes first.
+    /// The lowest goes first. The pinned must, since they cannot make way.
     pub fn priority(&self) -> u64 {
-        self.since.unwrap_or(u64::MAX)
+        self.since.map_or(u64::MAX, |since| since | u64::from(self.temper != Temper::Pinned) << 62)
     }
 
     /// Whether it means to stay where it is.

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Cell, Profile,
     grid::Footprint,
-    plugin::{Displaced, Journey, Moving, NavGrid, SelfMoved, planner::Planner},
+    plugin::{Agent, Displaced, Journey, Moving, NavGrid, SelfMoved, planner::Planner},
 };
 
 /// An agent that found no room anywhere looks again every so many ticks.
@@ -21,7 +21,10 @@ const RETRY: u64 = 32;
 
 pub(in crate::plugin) fn muster(
     mut grids: Query<(Entity, &NavGrid, &mut Crowd, &mut Planner)>,
-    mut agents: Query<(Entity, &mut Journey, &mut Transform, Has<SelfMoved>), With<Solid>>,
+    mut agents: Query<
+        (Entity, &mut Journey, &mut Transform, Has<SelfMoved>),
+        (With<Solid>, With<Agent>),
+    >,
     mut commands: Commands,
 ) {
     for (grid, nav, crowd, mut planner) in &mut grids {
@@ -70,13 +73,11 @@ pub(in crate::plugin) fn muster(
                     return false;
                 };
                 let footprint = Footprint::new(journey.profile_on(nav), nav.shape());
-                if !journey.can_stand(nav, journey.cell) {
-                    return false;
-                }
+
                 if !crowd.has_room(footprint, Stance::of(&journey)) {
                     let has_failed =
                         journey.seat == Some(u32::MAX) && !crowd.tick.is_multiple_of(RETRY);
-                    if !may_displace || self_moved || has_failed {
+                    if !may_displace || self_moved || has_failed || !journey.footed {
                         return true;
                     }
                     let from = journey.cell;

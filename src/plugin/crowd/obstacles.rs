@@ -6,11 +6,11 @@ use super::{
     detour::Way,
     gather::SURVEY,
     ledger::{Crowd, Hold},
-    member::Progress,
+    member::{Progress, Temper},
     steer::SteeredItem,
 };
 use crate::{
-    Cell, Cost,
+    Approach, Cell, Cost,
     crowd::step::Who,
     plugin::{NavGrid, Status, journey::Cursor, planner::Planner},
 };
@@ -28,7 +28,7 @@ impl Obstacles {
         Self { surveys: (budget / 8 / SURVEY as u64).max(1), fixtures: None }
     }
 
-    /// Finds a place around a goal that is taken, or asks for a way round the pinned.
+    /// Finds a place around a goal that is taken, or asks for a way round those that will not move.
     pub fn get_round(
         &mut self,
         agent: &mut SteeredItem,
@@ -42,12 +42,13 @@ impl Obstacles {
             return;
         };
         let layer = nav.layer(agent.journey.rules.profile.as_ref());
+        let approach = agent.journey.wish.as_ref().map_or(Approach::ON, |wish| wish.approach);
         let way = Way::new(nav, &layer, &agent.journey, Some(route));
         if crowd.must_gather(who, way, is_near_group) {
             crowd[who].wanted = None;
             if self.surveys > 0 {
                 self.surveys -= 1;
-                let (place, moves, cost) = crowd.find_place(who, way, route.aim);
+                let (place, moves, cost) = crowd.find_place(who, way, route.aim, approach);
                 crowd.claim(who, Some(place));
                 crowd[who].wanted =
                     moves.last().map(|leg| leg.step(nav.shape(), agent.journey.cell));
@@ -56,7 +57,10 @@ impl Obstacles {
                     (Cursor::gather(route, moves), cost);
             }
             crowd[who].held = crowd[who].wanted.is_none();
-        } else if crowd[who].wanted.is_some_and(|step| crowd.has_fixture((who, step.to))) {
+        } else if let Some(step) = crowd[who]
+            .wanted
+            .filter(|step| crowd.has_fixture((who, step.to)) || crowd[who].progress.is_stuck)
+        {
             // It asks at once, and then ever more rarely.
             let stalled = crowd[who].progress.stalled;
             if crowd[who]
@@ -65,7 +69,11 @@ impl Obstacles {
             {
                 crowd[who].shunned_at = Some(stalled);
                 let fixtures = self.fixtures.get_or_insert_with(|| crowd.fixtures().collect());
-                agent.journey.shunned = Some(Arc::clone(fixtures));
+                agent.journey.shunned = Some(if crowd.has_fixture((who, step.to)) {
+                    Arc::clone(fixtures)
+                } else {
+                    fixtures.iter().copied().chain([step.to]).collect()
+                });
                 planner.suggest(agent.entity, &mut agent.journey);
             }
         }
@@ -76,7 +84,10 @@ impl Crowd {
     /// Whether an agent's next step is toward one that means to stay.
     pub(super) fn meets_settled(&self, who: Who) -> bool {
         self[who].wanted.is_some_and(|step| {
+            let pinned = |other: Who| (self[other].temper == Temper::Pinned).then_some(());
             self.settler((who, step.to)).is_some()
+                || (self[who].progress.is_stuck
+                    && self.find((who, step.to), Hold::On, pinned).is_some())
                 || self
                     .find((who, step.to), Hold::Leaving, |other| {
                         self[other].is_fixture().then_some(())

@@ -13,7 +13,7 @@ use super::{
     traffic::Traffic,
 };
 use crate::{
-    Cell, Cost, Route,
+    Cell, Cost, Route, Step,
     crowd::step::{Chooser, Floor, Who},
     plugin::{
         Agent, CourserSettings, Journey, Moving, NavGrid, Paused, SelfMoved, Status, StepsLeft,
@@ -125,20 +125,26 @@ impl SteeredItem<'_, '_> {
     fn describe(&mut self, crowd: &mut Crowd, who: Who, nav: &NavGrid, planner: &mut Planner) {
         let is_idle = matches!(self.journey.status, Status::Idle | Status::Failed(_));
         let out_of_turn = self.steps_left.is_some_and(|left| is_idle || left.0 == 0);
-        let is_still = self.paused || self.self_moved || out_of_turn;
+        let is_barred =
+            |step: Option<Step>| step.is_some_and(|step| crowd.is_left_frozen((who, step.to)));
+        let (is_caught, is_booked_in_vain) =
+            (is_barred(crowd[who].stance.step), is_barred(crowd[who].booked));
+        let is_still =
+            self.paused || self.self_moved || out_of_turn || is_caught || !self.journey.footed;
         let temper = match self.agent.speed > 0.0 && !is_still {
             false => Temper::Frozen,
             true if self.pinned => Temper::Pinned,
             true => Temper::Yielding,
         };
         let is_unwilling = temper == Temper::Frozen || (temper == Temper::Pinned && is_idle);
-        if is_unwilling && crowd[who].booked.is_some() {
+        if (is_unwilling || is_booked_in_vain) && crowd[who].booked.is_some() {
             crowd.cancel(who);
         }
         if crowd[who].claim.is_some() && !self.journey.cursor.gathers {
             crowd.claim(who, None);
         }
 
+        crowd.has_frozen |= temper == Temper::Frozen;
         let (tick, member) = (crowd.tick, &mut crowd[who]);
         if self.journey.set_off || (is_idle && self.journey.cursor.detour.is_empty()) {
             self.journey.bypass_change_detection().set_off = false;

@@ -23,6 +23,8 @@ pub(super) struct Bearing {
     heading: I8Vec2,
     is_idle: bool,
     is_held_up: bool,
+    /// Whether it has waited too long to keep its distance.
+    is_pressing: bool,
 }
 
 impl Bearing {
@@ -33,7 +35,8 @@ impl Bearing {
                 .wanted
                 .map_or(Cell::ZERO, |step| (step.to - step.from).signum())
                 .as_i8vec2(),
-            is_idle: member.since.is_none(),
+            is_idle: member.since.is_none() || member.is_fixture(),
+            is_pressing: member.progress.is_stuck && !member.progress.is_calm,
             is_held_up: member.progress.stalled > 2 * Cost::STEP.0,
         }
     }
@@ -51,7 +54,7 @@ impl Throng {
     #[inline]
     pub fn around(crowd: &Crowd, who: Who, middle: Cell, reach: i32) -> Self {
         let (own, mut sums) = (crowd.bearings[who as usize], [[0; 7]; 7]);
-        let reach = if own.is_idle { 0 } else { reach };
+        let reach = if own.is_idle || own.is_pressing { 0 } else { reach };
         for y in -reach..=reach {
             for x in -reach..=reach {
                 let Some(number) = crowd.holder(middle + Cell::new(x, y), Hold::On) else {

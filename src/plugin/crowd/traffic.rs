@@ -75,11 +75,7 @@ impl Traffic<'_, '_, '_> {
                 (!is_leaving && !self.can_push(other)).then_some(other)
             })
         });
-        let halted = |other: Who| (crowd[other].temper == Temper::Frozen).then_some(other);
-        refusal
-            .or_else(|| crowd.find((who, cell), Hold::Leaving, halted))
-            .is_none()
-            .then_some(trouble)
+        (refusal.is_none() && !crowd.is_left_frozen((who, cell))).then_some(trouble)
     }
 
     fn step_to(&self, who: Who, to: Cell) -> Step {
@@ -195,7 +191,9 @@ impl Floor for Traffic<'_, '_, '_> {
             let trouble = trouble.or((in_corridor && pusher.is_none()).then_some(PUSH));
             let score = |(step, trouble): (Step, u64)| (trouble + throng.at(step.to), step.to);
             options.extend(wanted.zip(trouble).map(score));
+            // A one-way move aside could lose the goal for good.
             let waits = member.progress.is_calm
+                || !way.layer.moves.is_symmetric()
                 || member.since.is_none()
                 || member.wanted.is_some_and(|step| self.crowd.has_fixture((who, step.to)));
             if pusher.is_some() || !waits {

@@ -117,20 +117,16 @@ fn a_group_sent_to_one_cell_gathers_closely_around_it() {
 
 #[test]
 fn only_those_that_get_as_near_as_they_asked_have_reached_the_goal() {
-    #[derive(Resource, Default)]
-    struct Reached(usize);
-
     let mut game = Game::new(
         drawn("........./........./......#../........./.........").with_profile(Moves::Four),
     );
-    game.app.init_resource::<Reached>().add_observer(
-        |on: On<Arrived>, mut reached: ResMut<Reached>| {
-            reached.0 += usize::from(on.reached);
-        },
-    );
+    game.app.add_observer(|on: On<Arrived>| {
+        assert_eq!(on.reached, on.cell.manhattan_distance(on.goal) == 1);
+    });
     let agents: Vec<_> = (0..5).map(|y| game.solid((0, y), Goal::at((6, 2)).next_to())).collect();
-    game.jostle(&agents, 30);
-    assert_eq!((game.count(Told::Arrived), game.app.world().resource::<Reached>().0), (5, 4));
+    let beside =
+        game.jostle(&agents, 40).into_iter().filter(|&(x, y)| (x - 6).abs() + (y - 2).abs() == 1);
+    assert_eq!((game.count(Told::Arrived), beside.count()), (5, 4));
 }
 
 #[test]
@@ -186,4 +182,44 @@ fn agents_are_apart_between_ticks_too_and_play_out_alike_at_any_frame_rate() {
             .collect::<Vec<_>>()
     };
     assert_eq!(play(4_000), play(50_000));
+}
+
+#[test]
+fn one_that_is_paused_between_two_cells_is_walked_round() {
+    let mut game = Game::new(Grid::new(16, 5));
+    let agents =
+        game.trips(&[((0, 2), (15, 2)), ((1, 2), (15, 1)), ((2, 2), (15, 3)), ((3, 2), (14, 2))]);
+    game.run(11);
+    game.agent(agents[3]).insert(Paused);
+    game.jostle(&agents, 40);
+    assert!(game.count(Told::Arrived) >= 2);
+    game.agent(agents[3]).remove::<Paused>();
+    game.jostle(&agents, 30);
+    assert_eq!(game.count(Told::Arrived), 4);
+}
+
+#[test]
+fn archers_keep_their_range_when_the_first_place_is_taken() {
+    let mut game = Game::new(Grid::new(24, 9));
+    let agents: Vec<_> = (0..3).map(|x| game.solid((x, 4), Goal::at((20, 4)).within(5))).collect();
+    let ends = game.jostle(&agents, 30);
+    assert!(ends.iter().all(|cell| (15..=16).contains(&cell.0)), "{ends:?}");
+}
+
+#[test]
+fn a_pinned_traveller_has_right_of_way_over_an_older_one() {
+    let mut game = Game::new(drawn(".#######./........./.#######."));
+    let older = game.solid((0, 1), Goal::at((8, 0)));
+    game.run(1);
+    let agents = [older, game.solid((8, 1), (Pinned, Goal::at((0, 0))))];
+    assert_eq!(game.jostle(&agents, 40), [(8, 0), (0, 0)]);
+}
+
+#[test]
+fn a_row_of_idle_agents_too_long_to_push_is_walked_round() {
+    let open = ".".repeat(40);
+    let mut game = Game::new(drawn(&format!("{open}/.{}./{open}", "#".repeat(38))));
+    let mut agents: Vec<_> = (2..36).map(|x| game.solid((x, 0), ())).collect();
+    agents.push(game.solid((1, 0), Goal::at((38, 0))));
+    assert_eq!(game.jostle(&agents, 80).last(), Some(&(38, 0)));
 }

@@ -61,6 +61,8 @@ pub fn plot(InMut(ui): InMut<Ui>, arrivals: Res<Arrivals>, journeys: Query<&Jour
             .include_y(least + 4.0)
             .set_margin_fraction(vec2(0.0, 0.06))
             .show_axes(false)
+            .show_x(false)
+            .show_y(false)
             .show_grid(false)
             .sense(Sense::empty())
             .show(ui, |plot| plot.line(line));

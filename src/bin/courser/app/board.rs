@@ -5,10 +5,10 @@ use bevy_courser::prelude::*;
 
 use super::{
     arrivals::Arrivals,
+    documents,
     pieces::{self, Dice, Piece, Roster},
     playback::Playback,
     setup::Setup,
-    terrain,
     tools::Toolbox,
     view::View,
 };
@@ -32,17 +32,22 @@ pub struct Board {
 impl Board {
     /// A map with wandering pieces, and a start and a goal that a route joins.
     pub fn populated(grid: Grid, like: &Setup, count: usize) -> Self {
-        let grid = grid.with_profile(terrain::profile(like.moves.clone()));
+        let grid = grid.with_profile(like.profile(like.moves.clone()));
         let mut dice = Dice::default();
         let pieces = (0..count).filter_map(|nth| Piece::wanderer(nth, &grid, &mut dice)).collect();
         let (start, goal) = far_apart(&grid, &mut dice);
-        Self { grid, setup: Setup { start, goal, caption: None, ..like.clone() }, pieces }
+        Self {
+            grid,
+            setup: Setup { start, goal, caption: None, files: default(), ..like.clone() },
+            pieces,
+        }
     }
 
     /// Takes the place of the present board, and returns that.
     pub fn open(self, world: &mut World) -> Self {
+        documents::keep_draft(world);
         let pieces = pieces::remove(world, |_| true);
-        let grid = self.grid.with_profile(terrain::profile(self.setup.moves.clone()));
+        let grid = self.grid.with_profile(self.setup.profile(self.setup.moves.clone()));
         let grid = std::mem::replace(&mut **nav_mut(world), grid);
         let setup = std::mem::replace(&mut *world.resource_mut::<Setup>(), self.setup);
         world.resource_mut::<Roster>().selected = None;
@@ -55,13 +60,30 @@ impl Board {
         let side = nav_mut(world).bounds().width() as i32;
         world.resource_mut::<Toolbox>().reach = (side / 300).min(Toolbox::MAX_REACH);
         world.resource_mut::<Playback>().restart();
-        // A copy leaves the indexes and the search space behind, which the history has no use for.
-        let mut bare = Grid::from_fn(grid.bounds(), |cell| grid.get(cell).unwrap_or_default());
-        for link in grid.links() {
-            let _ = bare.link(link.from, link.to, link.cost.in_steps() as f32);
-        }
-        Self { grid: bare.with_shape(grid.shape()), setup, pieces }
+        Self { grid: bare(&grid), setup, pieces }
     }
+
+    /// A copy of the board that is open.
+    pub fn present(world: &mut World) -> Self {
+        let mut pieces = world.query::<(&Piece, &Journey)>();
+        let mut pieces: Vec<_> =
+            pieces.iter(world).map(|(piece, journey)| piece.as_it_stands(journey)).collect();
+        pieces.sort_by_key(|piece| piece.id);
+        Self {
+            grid: Grid::clone(&nav_mut(world)),
+            setup: world.resource::<Setup>().clone(),
+            pieces,
+        }
+    }
+}
+
+/// A copy without the indexes and the search space, which the history has no use for.
+fn bare(grid: &Grid) -> Grid {
+    let mut bare = Grid::from_fn(grid.bounds(), |cell| grid.get(cell).unwrap_or_default());
+    for link in grid.links() {
+        let _ = bare.link(link.from, link.to, link.cost.in_steps() as f32);
+    }
+    bare.with_shape(grid.shape())
 }
 
 pub fn nav_mut(world: &mut World) -> Mut<'_, NavGrid> {

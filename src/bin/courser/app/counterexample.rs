@@ -34,7 +34,7 @@ const NOT_FOUND: [&str; 2] = [
 pub fn show(racer: Racer, moves: Moves) -> impl FnOnce(&mut World) {
     move |world| {
         let setup = Setup { moves, ..world.resource::<Setup>().clone() };
-        let profile = terrain::profile(setup.moves.clone());
+        let profile = setup.profile(setup.moves.clone());
         let (mut nav, dice) =
             (Grid::clone(&nav_mut(world)).with_profile(profile), &mut Dice::default());
         let mode = if setup.mode == Mode::Compare { Mode::Compare } else { Mode::Watch };
@@ -53,7 +53,11 @@ pub fn show(racer: Racer, moves: Moves) -> impl FnOnce(&mut World) {
             world.insert_resource(staged(ends));
             world.resource_mut::<View>().fit();
         } else if let Some((grid, ends)) = invent(&nav, &racer, dice) {
-            let board = Board { grid, setup: staged(ends), pieces: Vec::new() };
+            let board = Board {
+                grid,
+                setup: Setup { files: default(), ..staged(ends) },
+                pieces: Vec::new(),
+            };
             Command::apply(Change::Board(Box::new(board)), world);
         } else {
             world.resource_mut::<Setup>().caption = Some(NOT_FOUND);
@@ -91,7 +95,7 @@ fn invent(like: &Grid, racer: &Racer, dice: &mut Dice) -> Option<(Grid, (Cell, C
         let bounds = Bounds::new((0, 0), 8 + nth / 25, 8 + nth / 25).ok()?;
         let terrain = |_| match dice.random_range(0..10) {
             0 | 1 => Terrain::WALL,
-            2 | 3 if nth >= 200 => MUD,
+            2 | 3 if nth >= 200 => terrain::for_brush(MUD, like.profile()),
             _ => Terrain::GROUND,
         };
         let grid = Grid::from_fn(bounds, terrain).with_shape(like.shape());

@@ -5,6 +5,7 @@ use bevy_courser::{Status, prelude::*};
 use rand::RngExt;
 
 use super::{
+    documents::Drafts,
     pieces::{Dice, Errand, Grouped, Piece, Roster},
     setup::{Mode, Setup},
 };
@@ -17,16 +18,18 @@ pub fn order(
     In(cell): In<Cell>,
     mut setup: ResMut<Setup>,
     roster: Res<Roster>,
-    mut pieces: Query<(Entity, &mut Piece, Has<Grouped>)>,
+    mut pieces: Query<(Entity, &mut Piece, &Journey, Has<Grouped>)>,
+    mut drafts: ResMut<Drafts>,
     mut commands: Commands,
 ) {
     if setup.rally || setup.mode != Mode::Agents {
         setup.goal = cell;
         return;
     }
-    for (entity, mut piece, grouped) in &mut pieces {
+    for (entity, mut piece, journey, grouped) in &mut pieces {
         if grouped || roster.selected == Some(entity) {
-            piece.errand = Errand::Stay;
+            (piece.errand, piece.trip) = (Errand::Stay, Some((journey.cell(), cell)));
+            drafts.note_edit();
             commands.entity(entity).insert(Goal::at(cell));
         }
     }

@@ -7,6 +7,7 @@ use bevy_courser::prelude::*;
 
 use super::{
     board::{Board, nav_mut},
+    documents::Drafts,
     pieces::{self, Piece},
 };
 
@@ -26,6 +27,14 @@ pub enum Change {
 impl Change {
     /// Returns the change that undoes it, if it changed anything.
     fn apply(self, world: &mut World) -> Option<Self> {
+        let inverse = self.make(world)?;
+        if !matches!(inverse, Self::Board(_)) {
+            world.resource_mut::<Drafts>().note_edit();
+        }
+        Some(inverse)
+    }
+
+    fn make(self, world: &mut World) -> Option<Self> {
         match self {
             Self::Cells(mut cells) => {
                 let mut nav = nav_mut(world);

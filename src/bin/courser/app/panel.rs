@@ -18,7 +18,7 @@ use bevy_egui::egui::{
 use clap::ValueEnum;
 
 use super::{
-    arrivals,
+    arrivals, documents,
     history::Change,
     scenes::Scene,
     screen::run,
@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     Panel::left("controls").exact_size(WIDTH).resizable(false).frame(panel_frame()).show(
         ui,
         |ui| {
-            run(ui, world, header);
+            header(ui, world);
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 run(ui, world, toolbar::show);
                 match world.resource::<Setup>().mode {
@@ -76,21 +76,30 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     }
 }
 
-fn header(InMut(ui): InMut<Ui>, mut setup: ResMut<Setup>, mut commands: Commands) {
+fn header(ui: &mut Ui, world: &mut World) {
     ui.horizontal(|ui| {
         ui.label(RichText::new("courser").heading().color(colour(ROUTE)));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let menu = ComboBox::from_id_salt("scenes").selected_text("Scenes").width(90.0);
-            let menu = menu.show_ui(ui, |ui| {
-                for &scene in Scene::value_variants() {
-                    if ui.selectable_label(false, scene.title()).clicked() {
-                        commands.queue(Change::Board(Box::new(scene.board())));
-                    }
-                }
-            });
-            menu.response.on_hover_text("Open a ready-made lesson. Undo brings your map back");
+            run(ui, world, gallery);
+            run(ui, world, documents::menu);
         });
     });
+    run(ui, world, modes);
+}
+
+fn gallery(InMut(ui): InMut<Ui>, mut commands: Commands) {
+    let menu = ComboBox::from_id_salt("scenes").selected_text("Scenes").width(90.0);
+    let menu = menu.show_ui(ui, |ui| {
+        for &scene in Scene::value_variants() {
+            if ui.selectable_label(false, scene.title()).clicked() {
+                commands.queue(Change::Board(Box::new(scene.board())));
+            }
+        }
+    });
+    menu.response.on_hover_text("Open a ready-made lesson. Undo brings your map back");
+}
+
+fn modes(InMut(ui): InMut<Ui>, mut setup: ResMut<Setup>) {
     let modes = [
         (Mode::Agents, "Agents", "Pieces find their own way while you paint"),
         (Mode::Watch, "Watch", "Follow one search, step by step"),

@@ -8,7 +8,6 @@ use super::{
     canvas::Look,
     errands,
     setup::{Mode, Setup},
-    terrain,
 };
 
 pub const MOST: usize = 10_000;
@@ -154,7 +153,7 @@ fn obey_setup(
     mut commands: Commands,
 ) {
     if *nav.profile().moves() != setup.moves {
-        nav.set_profile(terrain::profile(setup.moves.clone()));
+        nav.set_profile(setup.profile(setup.moves.clone()));
     }
     obeyed.take_if(|(old, _)| *old != *setup);
     let changed = obeyed.is_none();

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
-use super::{canvas, meter, panel, playback, study, theme, tools, view};
+use super::{canvas, documents, meter, panel, playback, study, theme, tools, view};
 
 /// Bevy's fixed ticks must go on for a moment after any input, for agents to react to it.
 const AFTERGLOW: f64 = 0.5;
@@ -20,6 +20,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
             run(ui, world, playback::advance);
             canvas::show(ui, world);
         });
+        documents::show(ui, world);
         run(ui, world, stay_awake_after_input);
     });
 }

@@ -2,6 +2,9 @@
 
 use bevy::prelude::*;
 use bevy_courser::{Algorithm, prelude::*};
+use serde::{Deserialize, Serialize};
+
+use super::{documents::Files, terrain};
 
 #[derive(Resource, Clone, Debug, PartialEq)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a switch of its own in the panel")]
@@ -12,6 +15,9 @@ pub struct Setup {
     /// Whether the ground is drawn as a chessboard.
     pub chequered: bool,
     pub moves: Moves,
+    /// What each terrain costs. Its moves are not used.
+    pub costs: Profile,
+    pub files: Files,
 
     pub walker_heuristic: Heuristic,
     pub knight_heuristic: Heuristic,
@@ -43,7 +49,8 @@ pub struct Setup {
     pub index_shown: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Mode {
     /// Pieces travel, through the plugin.
     Agents,
@@ -61,7 +68,8 @@ pub struct Racer {
 }
 
 /// What the tint of a cell stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Colouring {
     State,
     G,
@@ -80,6 +88,8 @@ impl Default for Setup {
             caption: None,
             chequered: false,
             moves: Moves::EIGHT,
+            costs: terrain::usual_costs(),
+            files: Files::default(),
             walker_heuristic: Heuristic::OCTILE,
             knight_heuristic: Heuristic::KNIGHT,
             speed: 3.0,
@@ -129,10 +139,27 @@ impl Setup {
         })
     }
 
+    /// Whether to tint the cells that were searched. Among a crowd they would only be noise.
+    pub fn shows_search(&self) -> bool {
+        self.mode != Mode::Agents || !self.collisions || self.heat_map
+    }
+
+    pub fn profile(&self, moves: Moves) -> Profile {
+        self.costs.clone().with_moves(moves)
+    }
+
+    /// Picks the heuristics that suit a shape of cell.
+    pub fn suit(&mut self, shape: Shape) {
+        (self.walker_heuristic, self.knight_heuristic) = match shape {
+            Shape::Square => (Heuristic::OCTILE, Heuristic::KNIGHT),
+            _ => (Heuristic::HEX, Heuristic::AUTO),
+        };
+        self.watched.heuristic = self.heuristic_of(false).clone();
+    }
+
     /// The profile of a travelling piece.
     pub fn profile_of(&self, knight: bool) -> Profile {
-        let profile =
-            super::terrain::profile(if knight { Moves::Knight } else { self.moves.clone() });
+        let profile = self.profile(if knight { Moves::Knight } else { self.moves.clone() });
         profile.clone().with_size(self.size_of(knight)).unwrap_or(profile)
     }
 

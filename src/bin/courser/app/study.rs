@@ -14,7 +14,6 @@ use super::{
     overlay::Overlay,
     pieces::{Piece, Roster},
     setup::{Colouring, Mode, Setup},
-    terrain,
 };
 
 use crate::cli::prepare_landmarks;
@@ -117,7 +116,7 @@ fn ask(setup: &Setup, selected: Option<&Piece>, revision: Revision) -> Question 
     if setup.mode != Mode::Agents {
         let requests = setup.searches().iter().map(|racer| racer.request(setup.start, setup.goal));
         let requests = requests
-            .map(|request| request.with_profile(terrain::profile(setup.moves.clone())))
+            .map(|request| request.with_profile(setup.profile(setup.moves.clone())))
             .collect();
         return Question { requests, colouring: setup.colouring, revision };
     }

@@ -20,10 +20,10 @@ use super::{
     view::View,
 };
 
-struct User(Harness<'static, App>);
+pub struct User(pub Harness<'static, App>);
 
 impl User {
-    fn opens(scene: Scene) -> Self {
+    pub fn opens(scene: Scene) -> Self {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, super::model))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(20)));
@@ -38,43 +38,43 @@ impl User {
         user
     }
 
-    fn world(&mut self) -> &mut World {
+    pub fn world(&mut self) -> &mut World {
         self.0.state_mut().world_mut()
     }
 
-    fn get<R: Resource>(&self) -> &R {
+    pub fn get<R: Resource>(&self) -> &R {
         self.0.state().world().resource()
     }
 
-    fn grid(&mut self) -> Grid {
+    pub fn grid(&mut self) -> Grid {
         Grid::clone(&nav_mut(self.world()))
     }
 
-    fn study(&self) -> &Study {
+    pub fn study(&self) -> &Study {
         &self.get::<Studies>().shown[0]
     }
 
-    fn pieces(&mut self) -> usize {
+    pub fn pieces(&mut self) -> usize {
         self.world().query::<&Piece>().iter(self.world()).len()
     }
 
-    fn clicks(&mut self, label: &str) {
+    pub fn clicks(&mut self, label: &str) {
         self.0.get_all_by_label(label).last().unwrap().click();
         self.0.run_steps(4);
     }
 
-    fn presses(&mut self, modifiers: Modifiers, key: Key) {
+    pub fn presses(&mut self, modifiers: Modifiers, key: Key) {
         self.0.key_press_modifiers(modifiers, key);
         self.0.run_steps(2);
     }
 
-    fn position(&mut self, cell: (i32, i32)) -> Pos2 {
+    pub fn position(&mut self, cell: (i32, i32)) -> Pos2 {
         let point = self.grid().shape().centre(cell.into());
         self.get::<View>().lenses().next().unwrap().to_screen(point)
     }
 
     /// All within one frame, as the quickest hand would.
-    fn drags(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
+    pub fn drags(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
         let event = |pos, pressed| Event::PointerButton {
             pos,
             button,
@@ -91,7 +91,7 @@ impl User {
         self.0.run_steps(4);
     }
 
-    fn drags_cells(&mut self, button: PointerButton, from: (i32, i32), to: (i32, i32)) {
+    pub fn drags_cells(&mut self, button: PointerButton, from: (i32, i32), to: (i32, i32)) {
         let (from, to) = (self.position(from), self.position(to));
         self.drags(button, from, to);
     }
@@ -267,14 +267,14 @@ fn a_box_of_pieces_is_sent_to_gather_around_one_cell() {
     let mut user = User::opens(Scene::Gate);
     user.presses(Modifiers::NONE, Key::S);
     user.drags_cells(PointerButton::Primary, (0, 0), (14, 10));
-    user.drags_cells(PointerButton::Primary, (4, 20), (4, 20));
+    user.drags_cells(PointerButton::Primary, (14, 23), (14, 23));
     for _ in 0..900 {
         user.0.state_mut().update();
     }
     let mut group = user.world().query_filtered::<&Journey, With<super::pieces::Grouped>>();
     let cells: Vec<_> = group.iter(user.world()).map(Journey::cell).collect();
     assert_eq!(cells.len(), 24);
-    assert!(cells.iter().all(|cell| cell.distance_squared(Cell::new(4, 20)) <= 25), "{cells:?}");
+    assert!(cells.iter().all(|cell| cell.distance_squared(Cell::new(14, 23)) <= 36), "{cells:?}");
     user.0.step();
     user.0.get_by_label_contains(" arrivals");
 }
@@ -348,4 +348,25 @@ fn every_kind_of_map_is_made_at_any_size_and_alike_for_a_seed() {
             assert_eq!(recipe.grid(), recipe.grid());
         }
     }
+}
+
+#[test]
+fn lines_rectangles_and_fills_paint_their_cells() {
+    let mut user = User::opens(Scene::Trap);
+    let walls =
+        |user: &mut User| user.grid().terrain().iter().filter(|&&it| it == Terrain::WALL).count();
+    let before = walls(&mut user);
+    user.presses(Modifiers::NONE, Key::R);
+    user.drags_cells(PointerButton::Primary, (1, 1), (4, 3));
+    assert_eq!(walls(&mut user), before + 12);
+    user.presses(Modifiers::NONE, Key::L);
+    user.drags_cells(PointerButton::Primary, (9, 0), (9, 22));
+    assert_eq!(walls(&mut user), before + 12 + 23);
+    user.presses(Modifiers::NONE, Key::U);
+    user.clicks("Mud");
+    user.drags_cells(PointerButton::Primary, (7, 7), (7, 7));
+    let mud = user.grid().terrain().iter().filter(|&&it| it == super::terrain::MUD).count();
+    assert_eq!(mud, 9 * 23 - 12);
+    user.drags_cells(PointerButton::Secondary, (2, 2), (2, 2));
+    assert_eq!(walls(&mut user), before + 23);
 }

@@ -21,6 +21,7 @@ use super::{
     playback::Playback,
     setup::{Colouring, Racer, Setup},
     study::Studies,
+    terrain,
     view::View,
 };
 use crate::palette::{
@@ -65,6 +66,7 @@ struct Params {
     pane: Vec4,
     colours: [Vec4; 9],
     origin: Vec2,
+    first: IVec2,
     size: IVec2,
     zoom: f32,
     step: u32,
@@ -148,7 +150,10 @@ fn update_panes(
     mut uploaded: Local<Option<Revision>>,
 ) {
     let terrain = (uploaded.replace(nav.revision()) != Some(nav.revision())).then(|| {
-        let mut ids: Vec<u8> = nav.terrain().iter().map(|terrain| terrain.0).collect();
+        let looks: [u8; 256] =
+            std::array::from_fn(|id| terrain::look(Terrain(id as u8), nav.profile()).0);
+        let mut ids: Vec<u8> =
+            nav.terrain().iter().map(|terrain| looks[usize::from(terrain.0)]).collect();
         ids.resize(ids.len().next_multiple_of(4).max(4), 0);
         upload(&device, &ids)
     });
@@ -157,7 +162,11 @@ fn update_panes(
     for (mut pane, material, mut visibility) in &mut panes {
         let lens = view.lenses().nth(pane.number);
         visibility.set_if_neq(lens.map_or(Visibility::Hidden, |_| Visibility::Visible));
-        let overlay = studies.shown.get(pane.number).map(|study| &study.overlay);
+        let overlay = studies
+            .shown
+            .get(pane.number)
+            .filter(|_| setup.shows_search())
+            .map(|study| &study.overlay);
         let colouring = overlay.map_or(Colouring::State, |overlay| overlay.colouring);
         let [low, middle, high] = ramp(colouring);
         let colours = [
@@ -176,12 +185,15 @@ fn update_panes(
             setup.chequered,
             overlay.is_some(),
             matches!(colouring, Colouring::Error | Colouring::Distance),
+            matches!(nav.shape(), Shape::Hex(Stagger::OddColumns | Stagger::EvenColumns)),
+            matches!(nav.shape(), Shape::Hex(Stagger::EvenRows | Stagger::EvenColumns)),
         ];
         let params = lens.map_or_else(Params::default, |lens| Params {
             pane: (clip(lens.pane.min), clip(lens.pane.max)).into(),
             colours: colours.map(|rgb| Vec3::from(rgb.map(f32::from)).extend(255.0) / 255.0),
             origin: pixels(lens.origin),
-            size: nav.bounds().max() + 1,
+            first: nav.bounds().min(),
+            size: nav.bounds().max() - nav.bounds().min() + 1,
             zoom: lens.zoom * view.pixels_per_point,
             step: playback.step(),
             flags: flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u32::from(flag)),

@@ -2,13 +2,14 @@
 
 mod keys;
 mod pointer;
+mod strokes;
 
 use bevy::prelude::*;
 use bevy_courser::prelude::*;
 use bevy_egui::egui::Key;
 
 use self::pointer::{Drag, Gesture};
-pub use self::{keys::shortcuts, pointer::follow_pointer};
+pub use self::{keys::shortcuts, pointer::follow_pointer, strokes::Stroke};
 use super::terrain::{self, GRASS, MUD, ROAD, WATER};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +57,7 @@ impl Tool {
     pub fn hint(self, profile: &Profile) -> String {
         match self {
             Self::ERASE => "Erase terrain, portals and pieces, as a right-drag does".into(),
-            Self::Paint(terrain) => match profile.cost(terrain) {
+            Self::Paint(terrain) => match profile.cost(terrain::for_brush(terrain, profile)) {
                 Some(cost) => format!("Paint ground that costs {cost} a step"),
                 None => "Paint walls".into(),
             },
@@ -73,6 +74,7 @@ impl Tool {
 #[derive(Resource)]
 pub struct Toolbox {
     pub tool: Tool,
+    pub stroke: Stroke,
     /// How many cells the brush reaches from its middle.
     pub reach: i32,
     /// The point of the map under the pointer, and its pane.
@@ -97,6 +99,15 @@ impl Toolbox {
         }
     }
 
+    /// The ends of the line or rectangle that is being dragged.
+    pub fn figure(&self, shape: Shape) -> Option<[Cell; 2]> {
+        if let Gesture::Figure(_, from) = self.drag?.gesture {
+            Some([from, shape.cell_at(self.hover?.0)])
+        } else {
+            None
+        }
+    }
+
     pub fn is_dragging(&self) -> bool {
         self.drag.is_some()
     }
@@ -104,6 +115,12 @@ impl Toolbox {
 
 impl Default for Toolbox {
     fn default() -> Self {
-        Self { tool: Tool::Paint(Terrain::WALL), reach: 0, hover: None, drag: None }
+        Self {
+            tool: Tool::Paint(Terrain::WALL),
+            stroke: Stroke::Brush,
+            reach: 0,
+            hover: None,
+            drag: None,
+        }
     }
 }

@@ -21,7 +21,8 @@ pub struct View {
     /// Points on screen for each cell.
     zoom: f32,
     fitting_zoom: f32,
-    extent: Vec2,
+    /// The corners of the map.
+    span: [Vec2; 2],
     /// Whether it follows the size of the window and the map. Moving it ends that.
     fitted: bool,
 }
@@ -34,7 +35,7 @@ impl Default for View {
             centre: Vec2::ZERO,
             zoom: 1.0,
             fitting_zoom: 1.0,
-            extent: Vec2::ONE,
+            span: [Vec2::ZERO, Vec2::ONE],
             fitted: true,
         }
     }
@@ -68,7 +69,8 @@ impl View {
     /// Drags the map, as far as leaves some of it in sight.
     pub fn pan(&mut self, by: egui::Vec2) {
         self.fitted = false;
-        self.centre = (self.centre - vec2(by.x, by.y) / self.zoom).clamp(Vec2::ZERO, self.extent);
+        self.centre =
+            (self.centre - vec2(by.x, by.y) / self.zoom).clamp(self.span[0], self.span[1]);
     }
 
     /// Zooms, keeping what is under the pointer there.
@@ -106,9 +108,8 @@ pub fn arrange(
     mut view: ResMut<View>,
 ) {
     let (space, count) = (ui.max_rect(), setup.searches().len().max(1));
-    let overhang = if nav.shape() == Shape::Square { 0.0 } else { 0.5 };
-    let corner = nav.shape().centre(nav.bounds().max());
-    let extent = vec2(nav.bounds().width() as f32 + overhang, corner.y + 0.5);
+    let span = crate::outline::span(&nav);
+    let extent = span[1] - span[0];
     let title = if count > 1 { TITLE_HEIGHT } else { 0.0 };
     let margin = if setup.chequered { 48.0 } else { 24.0 };
     let slot =
@@ -125,8 +126,8 @@ pub fn arrange(
     };
     view.panes = (0..count).map(pane).collect();
     view.pixels_per_point = ui.pixels_per_point();
-    (view.extent, view.fitting_zoom) = (extent, zoom(columns));
+    (view.span, view.fitting_zoom) = (span, zoom(columns));
     if view.fitted {
-        (view.centre, view.zoom) = (extent / 2.0, zoom(columns));
+        (view.centre, view.zoom) = (span[0].midpoint(span[1]), zoom(columns));
     }
 }

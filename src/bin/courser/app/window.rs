@@ -1,20 +1,30 @@
 //! The window, and what to say when there cannot be one.
 
-use std::{panic, process, time::Duration};
+use std::{
+    panic,
+    path::Path,
+    process,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
 use bevy::{
     log::{Level, LogPlugin},
     prelude::*,
     render::pipelined_rendering::PipelinedRenderingPlugin,
     window::{WindowResizeConstraints, WindowResolution},
-    winit::{UpdateMode, WinitSettings},
+    winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent},
 };
 use bevy_egui::{
     EguiContext, EguiInput, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass,
     PrimaryEguiContext, egui,
 };
 
-use super::screen;
+use super::{
+    documents::{Opening, Waker},
+    screen,
+    setup::Setup,
+};
 
 pub fn plugin(app: &mut App) {
     explain_failures_to_start();
@@ -43,6 +53,8 @@ pub fn plugin(app: &mut App) {
                 .after(EguiPreUpdateSet::ProcessInput)
                 .before(EguiPreUpdateSet::BeginPass),
         )
+        .add_systems(Startup, lend_waker)
+        .add_systems(Update, (open_dropped_files, name_window))
         .add_systems(EguiPrimaryContextPass, draw);
 }
 
@@ -54,6 +66,26 @@ fn draw(world: &mut World) -> Result {
         .max_rect(context.viewport_rect());
     screen::show(&mut egui::Ui::new(context, "screen".into(), whole), world);
     Ok(())
+}
+
+fn lend_waker(events: Res<EventLoopProxyWrapper>, mut commands: Commands) {
+    let events = Mutex::new((**events).clone());
+    let wake = move || _ = events.lock().map(|events| events.send_event(WinitUserEvent::WakeUp));
+    commands.insert_resource(Waker(Arc::new(wake)));
+}
+
+fn open_dropped_files(mut drops: MessageReader<FileDragAndDrop>, mut opening: ResMut<Opening>) {
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            opening.file(path_buf.clone());
+        }
+    }
+}
+
+fn name_window(setup: Res<Setup>, window: Single<&mut Window>) {
+    let name = setup.files.path().and_then(Path::file_name);
+    let title = name.map_or("courser".into(), |name| format!("{} · courser", name.display()));
+    window.into_inner().map_unchanged(|window| &mut window.title).set_if_neq(title);
 }
 
 /// `bevy_egui` reports the modifier keys every frame, and egui answers any event with another frame.

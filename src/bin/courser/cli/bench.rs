@@ -17,7 +17,11 @@ use clap::builder::PossibleValuesParser;
 use indicatif::ProgressIterator;
 use serde::Serialize;
 
-use super::{progress, refuse_to_overwrite, tell, write_json};
+use super::{
+    progress,
+    reading::{self, Reading},
+    refuse_to_overwrite, tell, write_json,
+};
 
 /// How many wrong answers are told one by one.
 const MOST_TOLD: usize = 10;
@@ -42,6 +46,8 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 #[derive(Default, Serialize)]
@@ -65,7 +71,8 @@ fn engine_names() -> impl Iterator<Item = &'static str> {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<bool> {
-        let scenario = Scenario::load(&self.scenario, self.map.as_deref())?;
+        let scenario = Scenario::load_by(&self.scenario, self.map.as_deref(), &self.reading.rule())
+            .map_err(reading::explain)?;
         let report = match &self.routes {
             Some(path) => {
                 for input in scenario.companion.iter().chain([&self.scenario]) {

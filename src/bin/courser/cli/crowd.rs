@@ -6,11 +6,14 @@ use anyhow::{Result, bail, ensure};
 use bevy_courser::{NoPlan, Plan, formats::Scenario, prelude::*};
 use serde::Serialize;
 
-use super::{refuse_to_overwrite, tell, write_json};
+use super::{
+    reading::{self, Reading},
+    refuse_to_overwrite, tell, write_json,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The map
+    #[arg(help = reading::MAP)]
     map: PathBuf,
     /// A Moving AI scenario, with one agent's start and goal on each line
     #[arg(value_name = "FILE.scen")]
@@ -27,6 +30,8 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 #[derive(Serialize)]
@@ -42,8 +47,11 @@ struct Report {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<bool> {
-        let (scenario, name) =
-            (Scenario::load(&self.scenario, Some(&self.map))?, self.scenario.display());
+        let (scenario, name) = (
+            Scenario::load_by(&self.scenario, Some(&self.map), &self.reading.rule())
+                .map_err(reading::explain)?,
+            self.scenario.display(),
+        );
         ensure!(!scenario.dynamic, "{name} edits its map, and a plan needs a version 1 scenario");
         let trips: Vec<_> = scenario.trips().take(self.agents as usize).collect();
         let (count, agents) = (trips.len(), self.agents);
@@ -55,7 +63,11 @@ impl Args {
 
         let began = Instant::now();
         let ends = trips.iter().map(|trip| (trip.start, trip.goal));
-        let result = scenario.grid.plan_crowd(ends, &Moves::Four.into(), self.work);
+        let result = scenario.grid.plan_crowd(
+            ends,
+            &scenario.grid.profile().clone().with_moves(Moves::Four),
+            self.work,
+        );
         let plan_ms = began.elapsed().as_secs_f64() * 1e3;
         let line = |agent: usize| trips[agent].line;
         let reason = match result {

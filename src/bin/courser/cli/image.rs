@@ -1,6 +1,6 @@
 //! Draws a search as a PNG, with no window.
 
-use std::{fs, path::Path};
+use std::{io::Write, path::Path};
 
 use anyhow::{Context, Result, ensure};
 use bevy_courser::{Trace, prelude::*};
@@ -23,17 +23,14 @@ pub fn save(grid: &Grid, request: &Request, file: &Path) -> Result<Trace> {
     ensure!(grid.bounds().area() <= MAX_CELLS, "--image draws maps of up to 4096 × 4096 cells");
     let trace = grid.trace(request);
     let picture = draw(grid, request, &trace).context("the picture is too large")?;
-    fs::write(file, picture.encode_png()?).with_context(|| file.display().to_string())?;
+    crate::files::write(file, |file| file.write_all(&picture.encode_png()?))?;
     Ok(trace)
 }
 
 fn draw(grid: &Grid, request: &Request, trace: &Trace) -> Option<Pixmap> {
-    let (shape, bounds) = (grid.shape(), grid.bounds());
-    let overhang = if shape == Shape::Square { Vec2::ZERO } else { vec2(0.5, 0.08) };
-    let last_row = shape.centre(bounds.max()).y + 0.5;
-    let extent = vec2(bounds.width() as f32, last_row) + overhang * vec2(1.0, 2.0);
+    let (shape, [least, most]) = (grid.shape(), crate::outline::span(grid));
+    let (extent, corner) = (most - least, -least);
     let scale = (SIDE / extent.max_element()).floor().clamp(1.0, 64.0);
-    let corner = overhang.with_x(0.0);
     let size = (extent * scale).ceil().as_uvec2();
     let mut picture = Pixmap::new(size.x, size.y)?;
 

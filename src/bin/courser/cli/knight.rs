@@ -1,7 +1,7 @@
 //! `courser knight`: the contest problem of a knight's fewest moves.
 
 use std::{
-    io::{self, IsTerminal, Write},
+    io::{self, IsTerminal, Read, Write},
     path::PathBuf,
 };
 
@@ -12,7 +12,7 @@ use bevy_courser::{
 };
 use indicatif::ProgressIterator;
 
-use super::{heuristic_names, prepare_landmarks, progress, tell};
+use super::{heuristic_names, prepare_landmarks, progress, reading::Reading, tell};
 
 const FORMAT: &str = "Standard input has the number of knights, then `x1 y1 x2 y2` for each, \
     numbered from 1. Each answer is a line: the fewest moves, or -1.";
@@ -24,28 +24,34 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1000, conflicts_with = "map")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     size: u32,
-    /// A board with walls, whose cell 0,0 is the square 1 1
+    /// A board with walls, whose top left cell is the square 1 1
     #[arg(long)]
     map: Option<PathBuf>,
     /// What steers the search
     #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true)]
     #[arg(value_parser = heuristic_names())]
     heuristic: Heuristic,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<bool> {
         let board = match &self.map {
-            Some(map) => formats::load_map(map)?,
+            Some(map) => self.reading.load(map)?,
             None => Grid::from_fn(Bounds::new((0, 0), self.size, self.size)?, |_| Terrain::GROUND),
         };
-        let mut board = board.with_profile(Moves::Knight);
+        // The fewest moves are asked for, so no ground is dearer than another.
+        let blocked = board.terrains().filter(|&terrain| board.profile().cost(terrain).is_none());
+        let knight = blocked.fold(Profile::new(Moves::Knight), Profile::with_blocked);
+        let mut board = board.with_profile(knight);
         if io::stdin().is_terminal() {
             tell(format_args!("{FORMAT} End with Ctrl+D."));
         }
-        let input = io::read_to_string(io::stdin()).context("standard input")?;
-        let trips =
-            parse(&input, board.bounds()).map_err(|why| anyhow!("standard input, {why}"))?;
+        let mut input = Vec::new();
+        io::stdin().read_to_end(&mut input).context("standard input")?;
+        let trips = parse(&formats::decode(&input), board.bounds())
+            .map_err(|why| anyhow!("standard input, {why}"))?;
         if !self.heuristic.is_admissible(&board, board.profile()) {
             let name = self.heuristic.name();
             tell(format_args!(
@@ -69,7 +75,13 @@ impl Args {
 }
 
 fn parse(input: &str, board: Bounds) -> Result<Vec<(Cell, Cell)>, ParseError> {
-    let mut words = formats::lines(input).flat_map(|line| line.fields().map(move |it| (line, it)));
+    // A line that begins with a number is no title, whatever follows.
+    let rows = formats::lines(input)
+        .filter(|line| !line.is_title() || line.text.starts_with(char::is_numeric));
+    let mut words = rows.flat_map(|line| {
+        let numbers = line.fields().flat_map(|field| field.split(['(', ')', '[', ']']));
+        numbers.filter(|it| !it.is_empty()).map(move |it| (line, it))
+    });
     let (mut line, first) = words.next().unzip();
     let count: usize = line.unwrap_or(Line::FIRST).parse(first, "the number of knights")?;
     let mut trips = Vec::new();
@@ -88,7 +100,7 @@ fn parse(input: &str, board: Bounds) -> Result<Vec<(Cell, Cell)>, ParseError> {
         };
         let start = Cell::new(coordinate("x1", board.width())?, coordinate("y1", board.height())?);
         let goal = Cell::new(coordinate("x2", board.width())?, coordinate("y2", board.height())?);
-        trips.push((start, goal));
+        trips.push((board.min() + start, board.min() + goal));
     }
     match words.next() {
         Some((line, _)) => {

@@ -3,17 +3,18 @@
 use std::{io::Write, path::PathBuf};
 
 use anyhow::{Result, ensure};
-use bevy_courser::{Algorithm, Search, formats, prelude::*};
+use bevy_courser::{Algorithm, Search, prelude::*};
 use serde::Serialize;
 
 use super::{
-    algorithm_names, heuristic_names, image, prepare_landmarks, refuse_to_overwrite, tell,
-    write_json,
+    algorithm_names, heuristic_names, image, prepare_landmarks,
+    reading::{self, Reading},
+    refuse_to_overwrite, tell, with_moves, write_json,
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A Moving AI .map, or a text grid of `.` and `#` or 0 and 1
+    #[arg(help = reading::MAP)]
     map: PathBuf,
     /// The start: its column and row, from 0 at the top left
     #[arg(long, value_name = "X,Y", value_parser = parse_cell, allow_hyphen_values = true)]
@@ -21,9 +22,9 @@ pub struct Args {
     /// The goal
     #[arg(long, value_name = "X,Y", value_parser = parse_cell, allow_hyphen_values = true)]
     to: Cell,
-    /// How the walker moves
-    #[arg(long, default_value = "eight", ignore_case = true)]
-    moves: MoveName,
+    /// How the walker moves: eight, unless the map is a scene with moves of its own
+    #[arg(long, ignore_case = true)]
+    moves: Option<MoveName>,
     /// What steers the search
     #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true)]
     #[arg(value_parser = heuristic_names())]
@@ -42,6 +43,8 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -50,7 +53,7 @@ enum MoveName {
     Four,
     /// Diagonals too, without cutting corners
     Eight,
-    /// Pointy-top hexes, with odd rows shifted right
+    /// Pointy-top hexes with odd rows shifted right, unless the map has hexes of its own
     Hex,
     /// A chess knight's leaps
     Knight,
@@ -68,19 +71,23 @@ struct Report {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<bool> {
-        let grid = formats::load_map(&self.map)?;
+        let grid = self.reading.load(&self.map)?;
         let mut grid = match self.moves {
-            MoveName::Four => grid.with_profile(Moves::Four),
-            MoveName::Eight => grid,
-            MoveName::Hex => grid.with_shape(Shape::Hex(Stagger::OddRows)),
-            MoveName::Knight => grid.with_profile(Moves::Knight),
+            None => grid,
+            Some(MoveName::Four) => with_moves(grid, Moves::Four),
+            Some(MoveName::Hex) if grid.shape() == Shape::Square => {
+                with_moves(grid, Moves::EIGHT).with_shape(Shape::Hex(Stagger::OddRows))
+            }
+            Some(MoveName::Eight | MoveName::Hex) => with_moves(grid, Moves::EIGHT),
+            Some(MoveName::Knight) => with_moves(grid, Moves::Knight),
         };
         for (option, Cell { x, y }) in [("--from", self.from), ("--to", self.to)] {
             let (map, Cell { x: right, y: bottom }) = (self.map.display(), grid.bounds().max());
+            let Cell { x: left, y: top } = grid.bounds().min();
             let inside = grid.bounds().contains((x, y));
             ensure!(
                 inside,
-                "{option} {x},{y} is outside {map}, which runs from 0,0 to {right},{bottom}"
+                "{option} {x},{y} is outside {map}, which runs from {left},{top} to {right},{bottom}"
             );
         }
         let mut request = Request::new(self.from, self.to)

@@ -9,7 +9,7 @@ use crate::{
     app::{
         setup::{Mode, Setup},
         theme::colour,
-        tools::{Tool, Toolbox},
+        tools::{self, Tool, Toolbox},
         view::{TITLE_HEIGHT, View},
     },
     palette::{
@@ -38,6 +38,21 @@ pub fn draw(
             for (nth, file) in (0..).zip('a'..='h') {
                 pen.text(pen.at(Cell::new(nth, 7)) + vec2(0.0, outward), file, 13.0, tint);
                 pen.text(pen.at(Cell::new(0, nth)) - vec2(outward, 0.0), 8 - nth, 13.0, tint);
+            }
+        }
+        if let Some(ends) = toolbox.figure(nav.shape()) {
+            let ([from, to], tint) = (ends.map(|cell| pen.at(cell)), Color32::from_white_alpha(50));
+            if toolbox.stroke == tools::Stroke::Line {
+                pen.painter.line_segment(
+                    [from, to],
+                    (pen.size(2.0 * toolbox.reach as f32 + 1.0, 2.0), tint),
+                );
+            } else {
+                pen.painter.rect_filled(
+                    Rect::from_two_pos(from, to).expand(lens.zoom / 2.0),
+                    2,
+                    tint,
+                );
             }
         }
         let hovered = toolbox.hover.map(|(point, _)| nav.shape().cell_at(point));

@@ -3,7 +3,7 @@
 use bevy::math::Vec2;
 use bevy_courser::{StepKind, prelude::*};
 use bevy_egui::egui::{
-    self, Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Ui, emath::Rot2,
+    self, Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Ui,
     epaint::QuadraticBezierShape, pos2, vec2,
 };
 
@@ -129,8 +129,11 @@ impl Pen {
             let square = Rect::from_center_size(centre, egui::Vec2::splat(size));
             self.painter.rect_stroke(square, size * 0.16, stroke, StrokeKind::Inside);
         } else {
-            let turn = |nth: u8| Rot2::from_angle(f32::from(nth) * std::f32::consts::FRAC_PI_3);
-            let corners = (0..6).map(|nth| centre + turn(nth) * vec2(0.0, size * 0.55));
+            let spokes = self
+                .shape
+                .corners(cell)
+                .map(|corner| (corner - self.shape.centre(cell)) * size * 0.95);
+            let corners = spokes.map(|spoke| centre + vec2(spoke.x, spoke.y));
             self.painter.add(egui::Shape::closed_line(corners.collect(), stroke));
         }
     }

@@ -159,7 +159,7 @@ impl TravellerItem<'_, '_> {
     /// Draws the selected piece's route, and a ring if it is stranded or hard to find.
     fn highlight(&mut self, pen: &Pen, seconds: f32, size: f32, crowded: bool) {
         self.draw_route(pen, seconds, |course, part| {
-            pen.bold_line(course, colour(ROUTE).gamma_multiply(part))
+            pen.bold_line(course, colour(ROUTE).gamma_multiply(part));
         });
         if let Some(route) = &self.route {
             let ahead = self.journey.ahead(route);

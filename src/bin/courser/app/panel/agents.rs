@@ -11,7 +11,6 @@ use crate::app::{
     pieces::{self, Dice, Piece, Roster},
     setup::{Racer, Setup},
     study::Studies,
-    terrain,
     theme::quiet,
 };
 
@@ -33,7 +32,7 @@ pub fn show(
     };
     heuristics::choose_heuristic(ui, title, heuristic, nav.shape());
     let racer = Racer::a_star(heuristic.clone());
-    heuristics::verdict(ui, &racer, &nav, &terrain::profile(moves), &mut commands);
+    heuristics::verdict(ui, &racer, &nav, &setup.profile(moves), &mut commands);
 
     heading(ui, "The yellow piece's search");
     match studies.shown.first() {

@@ -77,7 +77,12 @@ pub fn show(
                 );
             });
         }
-        match studies.shown.first().map(|study| (study.overlay.colouring, study.overlay.range)) {
+        match studies
+            .shown
+            .first()
+            .filter(|_| setup.shows_search())
+            .map(|study| (study.overlay.colouring, study.overlay.range))
+        {
             Some((Colouring::State, _)) => {
                 tint(ui, "Explored", EXPLORED);
                 if studies.shown.iter().any(|it| it.request.algorithm == Algorithm::Bidirectional) {
@@ -104,15 +109,11 @@ pub fn show(
         {
             entry(ui, "Landmark", |ui, rect| _ = ui.painter().add(diamond(rect.center(), 6.5)));
         }
-        for terrain in nav.terrains().filter(|&terrain| terrain != Terrain::GROUND) {
+        let looks = nav.terrains().map(|terrain| (terrain, terrain::look(terrain, nav.profile())));
+        for (terrain, look) in looks.filter(|&(_, look)| look != Terrain::GROUND).take(12) {
             let cost =
                 nav.profile().cost(terrain).map_or(String::new(), |cost| format!(" ×{cost}"));
-            picture(
-                ui,
-                &format!("{}{cost}", terrain::name(terrain)),
-                Sprite::Tile(terrain),
-                [255; 3],
-            );
+            picture(ui, &format!("{}{cost}", terrain::name(look)), Sprite::Tile(look), [255; 3]);
         }
     });
 }

@@ -12,6 +12,7 @@ use crate::app::{
     history::Change,
     pieces::{Dice, Piece},
     setup::{Racer, Setup},
+    terrain,
     theme::quiet,
 };
 
@@ -56,15 +57,13 @@ pub fn show(
         });
     });
     if wanted {
-        let mut like = Setup { chequered: recipe.kind == Kind::Chessboard, ..setup.clone() };
+        let mut like = Setup {
+            chequered: recipe.kind == Kind::Chessboard,
+            costs: terrain::usual_costs(),
+            ..setup.clone()
+        };
         if recipe.hexes != (nav.shape() != Shape::Square) {
-            let [walker, knight] = if recipe.hexes {
-                [Heuristic::HEX, Heuristic::AUTO]
-            } else {
-                [Heuristic::OCTILE, Heuristic::KNIGHT]
-            };
-            (like.walker_heuristic, like.knight_heuristic) = (walker, knight);
-            like.watched.heuristic = like.heuristic_of(false).clone();
+            like.suit(if recipe.hexes { Shape::Hex(Stagger::OddRows) } else { Shape::Square });
         }
         if like.chequered != setup.chequered {
             like.moves = if like.chequered { Moves::Knight } else { Moves::EIGHT };

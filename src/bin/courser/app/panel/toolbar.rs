@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use bevy_courser::prelude::*;
 use bevy_egui::egui::{
-    self, Align, Align2, Button, DragValue, FontId, Image, Layout, Rect, Ui, WidgetInfo, WidgetType,
+    self, Align, Align2, Button, ComboBox, DragValue, FontId, Image, Layout, Rect, Ui, WidgetInfo,
+    WidgetType,
 };
 
 use super::buttons;
@@ -11,8 +12,8 @@ use crate::{
     app::{
         art::{Sprite, Sprites},
         history::{self, History},
-        theme::{colour, quiet},
-        tools::{Tool, Toolbox},
+        theme::colour,
+        tools::{Stroke, Tool, Toolbox},
         view::View,
     },
     palette::{
@@ -66,7 +67,17 @@ pub fn show(
         }
     });
     ui.horizontal(|ui| {
-        ui.label(quiet("Brush"));
+        let menu = ComboBox::from_id_salt("stroke")
+            .selected_text(format!("{:?}", toolbox.stroke))
+            .width(68.0);
+        let menu = menu.show_ui(ui, |ui| {
+            for (stroke, key, hint) in Stroke::ALL {
+                ui.selectable_value(&mut toolbox.stroke, stroke, format!("{stroke:?}"))
+                    .on_hover_text(format!("{hint} ({})", key.name()));
+            }
+        });
+        menu.response
+            .on_hover_text("Paint with a brush (B), lines (L), rectangles (R) or fills (U)");
         let width = DragValue::new(&mut toolbox.reach)
             .range(0..=Toolbox::MAX_REACH)
             .speed(0.1)

@@ -3,12 +3,15 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, Ui};
 
-use super::{Tool, Toolbox, pointer::Hand};
-use crate::app::{history, setup::Mode};
+use super::{Stroke, Tool, Toolbox, pointer::Hand};
+use crate::app::{documents, history, setup::Mode};
 
-pub fn shortcuts(InMut(ui): InMut<Ui>, mut hand: Hand) {
+pub fn shortcuts(InMut(ui): InMut<Ui>, mut hand: Hand, dialog: Res<documents::Dialog>) {
     use egui::Modifiers;
-    if ui.ctx().text_edit_focused() {
+    if dialog.is_open()
+        || ui.ctx().text_edit_focused()
+        || ui.memory(|memory| memory.top_modal_layer().is_some())
+    {
         return;
     }
     ui.input_mut(|input| {
@@ -19,9 +22,30 @@ pub fn shortcuts(InMut(ui): InMut<Ui>, mut hand: Hand) {
         } else if input.consume_key(Modifiers::COMMAND, Key::Z) {
             hand.commands.queue(history::undo);
         }
+        let errands: [(Modifiers, Key, fn(&mut World)); 4] = [
+            (Modifiers::COMMAND, Key::O, documents::ask_to_open),
+            (Modifiers::COMMAND | Modifiers::SHIFT, Key::S, documents::save_as),
+            (Modifiers::COMMAND, Key::S, documents::save),
+            (Modifiers::COMMAND, Key::E, documents::ask_to_export),
+        ];
+        for (modifiers, key, errand) in errands {
+            if input.consume_key(modifiers, key) {
+                hand.commands.queue(errand);
+            }
+        }
+        for event in &input.events {
+            match event {
+                egui::Event::Copy => hand.commands.queue(documents::copy),
+                egui::Event::Paste(text) => hand.commands.queue(documents::paste(text.clone())),
+                _ => {}
+            }
+        }
         let mut presses = |key| input.count_and_consume_key(Modifiers::NONE, key) as i32;
         if let Some((tool, _)) = Tool::ALL.into_iter().find(|&(_, key)| presses(key) > 0) {
             hand.toolbox.tool = tool;
+        }
+        if let Some((stroke, ..)) = Stroke::ALL.into_iter().find(|&(_, key, _)| presses(key) > 0) {
+            hand.toolbox.stroke = stroke;
         }
         let reach = hand.toolbox.reach + presses(Key::CloseBracket) - presses(Key::OpenBracket);
         hand.toolbox.reach = reach.clamp(0, Toolbox::MAX_REACH);

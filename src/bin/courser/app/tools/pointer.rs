@@ -4,13 +4,14 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_courser::prelude::*;
 use bevy_egui::egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Ui};
 
-use super::{Tool, Toolbox};
+use super::{Stroke, Tool, Toolbox, strokes};
 use crate::app::{
     errands,
     history::{Change, History},
     pieces::{self, Grouped, Piece, Roster},
     playback::Playback,
     setup::{Mode, Setup},
+    terrain,
     view::{Lens, View},
 };
 
@@ -31,6 +32,8 @@ pub(super) enum Gesture {
     Paint(Terrain),
     /// A press on a piece selects it, and paints only if it moves on to another cell.
     PaintIfDragged(Terrain),
+    /// Paints a line or a rectangle from a cell to where the button comes up.
+    Figure(Terrain, Cell),
     MoveStart,
     MoveGoal,
     /// Lays a teleporter from a cell to where the button comes up.
@@ -65,8 +68,8 @@ pub fn follow_pointer(InMut(ui): InMut<Ui>, mut hand: Hand) {
             {
                 hand.press(pos, button);
             }
-            (Event::PointerButton { pos, button, .. }, _) => {
-                hand.release(pos, button);
+            (Event::PointerButton { pos, button, modifiers, .. }, _) => {
+                hand.release(pos, button, modifiers.shift);
             }
             (Event::PointerMoved(position), _) => hand.drag_to(position),
             (Event::WindowFocused(false), _) => hand.toolbox.drag = None,
@@ -107,7 +110,9 @@ impl Hand<'_, '_> {
         let Some((pane, lens)) = found else { return };
         let point = lens.to_point(position);
         let gesture = match (button, self.toolbox.tool) {
-            (PointerButton::Secondary, _) => Some(Gesture::Paint(Terrain::GROUND)),
+            (PointerButton::Secondary, _) => {
+                self.begin_stroke(Terrain::GROUND, self.nav.shape().cell_at(point))
+            }
             (PointerButton::Primary, tool) if tool != Tool::Pan => {
                 self.handle_at(lens, point).or_else(|| self.use_tool(tool, lens, point))
             }
@@ -117,7 +122,7 @@ impl Hand<'_, '_> {
         self.drag_to(position);
     }
 
-    fn release(&mut self, position: Pos2, button: PointerButton) {
+    fn release(&mut self, position: Pos2, button: PointerButton, shift: bool) {
         self.drag_to(position);
         let Some(drag) = self.toolbox.drag.take_if(|drag| drag.button == button) else { return };
         let Some(lens) = self.view.lenses().nth(drag.pane) else { return };
@@ -127,17 +132,28 @@ impl Hand<'_, '_> {
             Gesture::Join(from) if lens.pane.contains(position) && self.nav.is_open(cell) => {
                 self.commands.queue(Change::Links(vec![[from, cell]], true));
             }
+            Gesture::Figure(terrain, from) if self.toolbox.stroke == Stroke::Line => {
+                self.paint(
+                    strokes::line(self.nav.shape(), [from, cell], self.toolbox.reach),
+                    terrain,
+                );
+            }
+            Gesture::Figure(terrain, from) => {
+                let rim = shift.then_some(2 * self.toolbox.reach + 1);
+                self.paint(strokes::rectangle(self.nav.bounds(), [from, cell], rim), terrain);
+            }
             Gesture::Select(corner) if corner.distance(point) * lens.zoom > CLICK => {
                 let area = Rect::from_corners(corner, point);
                 self.select(|_, at| area.contains(at));
             }
-            Gesture::Select(_) => match self.piece_at(lens, point) {
-                Some(piece) => self.select(|entity, _| entity == piece),
-                None if self.nav.is_open(cell) => {
-                    self.commands.run_system_cached_with(errands::order, cell);
+            Gesture::Select(_) => {
+                if let Some(piece) = self.piece_at(lens, point) {
+                    self.select(|entity, _| entity == piece)
+                } else {
+                    let goal = self.nav.nearest_open(cell, self.nav.profile()).unwrap_or(cell);
+                    self.commands.run_system_cached_with(errands::order, goal);
                 }
-                None => {}
-            },
+            }
             _ => {}
         }
     }
@@ -177,7 +193,9 @@ impl Hand<'_, '_> {
     fn use_tool(&mut self, tool: Tool, lens: Lens, point: Vec2) -> Option<Gesture> {
         let (cell, in_lab) = (self.nav.shape().cell_at(point), self.setup.mode != Mode::Agents);
         match tool {
-            Tool::ERASE => Some(Gesture::Paint(Terrain::GROUND)),
+            Tool::Paint(terrain) if tool == Tool::ERASE || self.toolbox.stroke != Stroke::Brush => {
+                self.begin_stroke(terrain, cell)
+            }
             Tool::Paint(terrain) => {
                 let piece = self.piece_at(lens, point);
                 if let Some(piece) = piece {
@@ -217,7 +235,10 @@ impl Hand<'_, '_> {
             Gesture::PaintIfDragged(_) if first == cell => {}
             Gesture::Paint(terrain) | Gesture::PaintIfDragged(terrain) => {
                 drag.gesture = Gesture::Paint(terrain);
-                self.paint(first, cell, terrain);
+                self.paint(
+                    strokes::line(self.nav.shape(), [first, cell], self.toolbox.reach),
+                    terrain,
+                );
                 if terrain == Terrain::GROUND {
                     let mut ids: Vec<_> = self.pieces_at(lens, to).map(|(_, id)| id).collect();
                     ids.sort_unstable();
@@ -234,7 +255,11 @@ impl Hand<'_, '_> {
                 self.commands.run_system_cached_with(errands::order, cell);
             }
             Gesture::Pan => self.view.pan(position - last),
-            Gesture::MoveStart | Gesture::MoveGoal | Gesture::Join(_) | Gesture::Select(_) => {}
+            Gesture::MoveStart
+            | Gesture::MoveGoal
+            | Gesture::Join(_)
+            | Gesture::Select(_)
+            | Gesture::Figure(..) => {}
         }
         if drag.gesture != Gesture::Pan {
             self.playback.finish();
@@ -242,38 +267,33 @@ impl Hand<'_, '_> {
         self.toolbox.drag = Some(drag);
     }
 
-    fn paint(&mut self, from: Cell, to: Cell, terrain: Terrain) {
-        let (reach, setup) = (self.toolbox.reach, &self.setup);
+    /// Begins a stroke. A fill is over at once.
+    fn begin_stroke(&mut self, terrain: Terrain, cell: Cell) -> Option<Gesture> {
+        match self.toolbox.stroke {
+            Stroke::Brush => Some(Gesture::Paint(terrain)),
+            Stroke::Line | Stroke::Box => Some(Gesture::Figure(terrain, cell)),
+            Stroke::Fill => {
+                self.paint(strokes::patch(&self.nav, cell), terrain);
+                None
+            }
+        }
+    }
+
+    fn paint(&mut self, cells: impl IntoIterator<Item = Cell>, kind: Terrain) {
+        let (setup, terrain) = (&self.setup, terrain::for_brush(kind, self.nav.profile()));
         let marked = [
             (setup.mode != Mode::Agents).then_some(setup.start),
             (setup.mode != Mode::Agents || setup.rally).then_some(setup.goal),
         ];
         let spared = |cell: &Cell| terrain == Terrain::WALL && marked.contains(&Some(*cell));
-        let shape = self.nav.shape();
-        let dab = |middle: Cell| {
-            let square = (-reach..=reach)
-                .flat_map(move |y| (-reach..=reach).map(move |x| middle + ivec2(x, y)));
-            square.filter(move |&cell| {
-                shape.centre(cell).distance(shape.centre(middle)) < reach as f32 + 0.5
-            })
-        };
-        let cells = line(from, to).flat_map(dab).filter(|cell| !spared(cell));
+        let cells = cells.into_iter().filter(|cell| !spared(cell));
         let changed = cells.filter(|&cell| self.nav.get(cell).is_some_and(|old| old != terrain));
         self.commands.queue(Change::Cells(changed.map(|cell| (cell, terrain)).collect()));
+        self.playback.finish();
     }
 }
 
 /// Whether a point is on something the size of a cell, which is never too small to hit.
 fn touches(lens: Lens, point: Vec2, centre: Vec2) -> bool {
     point.distance(centre) < (7.0 / lens.zoom).max(0.55)
-}
-
-/// Cells that share sides, so that no move slips through a wall drawn along them.
-fn line(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
-    let way = to - from;
-    std::iter::successors(Some(from), move |&cell| {
-        let steps = [way.signum().with_y(0), way.signum().with_x(0)].into_iter();
-        let next = steps.filter(|&step| cell != to && step != IVec2::ZERO).map(|step| cell + step);
-        next.min_by_key(|&next| (next - from).as_i64vec2().perp_dot(way.as_i64vec2()).abs())
-    })
 }

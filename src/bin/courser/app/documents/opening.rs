@@ -1,0 +1,202 @@
+//! Reads files on another thread, and puts a board in place only once it is whole.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    thread::{self, JoinHandle},
+};
+
+use anyhow::{Context, Result};
+use bevy::prelude::*;
+use bevy_courser::formats::{self, FileError, Rule, Scene};
+use bevy_egui::egui::Ui;
+
+use super::{Drafts, Source, name_of, notice::Notice, question::Asking, settings::Settings, stamp};
+use crate::{
+    app::{
+        board::{Board, nav_mut},
+        history::{Change, History},
+        setup::Setup,
+    },
+    files,
+};
+
+#[derive(Clone)]
+enum Wish {
+    File(PathBuf, Rule),
+    /// The source of the open board, which has been saved again.
+    Reload(Arc<Source>),
+    Draft(PathBuf),
+    Text(String),
+}
+
+#[derive(Resource, Default)]
+pub struct Opening {
+    reader: Option<(Wish, JoinHandle<Result<Board>>)>,
+    asking: Option<Asking>,
+}
+
+impl Wish {
+    fn read(&self) -> Result<Board> {
+        match self {
+            Self::File(path, rule) if files::is_scene(path) && *rule == Rule::default() => {
+                let before = stamp(path);
+                let mut board = read_scene(path)?;
+                board.setup.files.scene = Some((path.clone(), before));
+                Ok(board)
+            }
+            Self::File(path, rule) => import(path, rule),
+            Self::Reload(source) => import(&source.files[0].0, &source.rule),
+            Self::Draft(path) => read_scene(path),
+            Self::Text(text) => Board::from_scene(Scene::new(
+                text.parse().context("the clipboard has no map")?,
+                Settings::default(),
+            )),
+        }
+    }
+}
+
+fn read_scene(path: &Path) -> Result<Board> {
+    Board::from_scene(Scene::load(path)?).with_context(|| path.display().to_string())
+}
+
+fn import(path: &Path, rule: &Rule) -> Result<Board> {
+    let mut files = Vec::new();
+    let grid = rule.load_with(path, |file| {
+        files.push((file.to_owned(), stamp(file)));
+        formats::read_file(file)
+    })?;
+    let source = Source { rule: rule.clone(), files, terrain: grid.terrain().into() };
+    let mut board = Board::from_scene(Scene::new(grid, Settings::default()))
+        .with_context(|| path.display().to_string())?;
+    board.setup.files.source = Some(Arc::new(source));
+    Ok(board)
+}
+
+impl Opening {
+    /// Reads a file before there is a window. If it leaves a choice, there is no board yet, and the
+    /// window will ask.
+    pub fn at_start(&mut self, path: PathBuf, rule: Rule) -> Result<Option<Board>> {
+        let wish = Wish::File(path, rule);
+        wish.read().map(Some).or_else(|why| self.ask(&wish, why).map(|()| None))
+    }
+
+    pub fn file(&mut self, path: PathBuf) {
+        self.begin(Wish::File(path, Rule::default()));
+    }
+
+    pub fn draft(&mut self, path: PathBuf) {
+        self.begin(Wish::Draft(path));
+    }
+
+    pub(super) fn reload(&mut self, source: Arc<Source>) {
+        self.begin(Wish::Reload(source));
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.reader.is_some()
+    }
+
+    fn begin(&mut self, wish: Wish) {
+        let copy = wish.clone();
+        (self.reader, self.asking) = (Some((wish, thread::spawn(move || copy.read()))), None);
+    }
+
+    /// Turns an error into a question, if it is one.
+    fn ask(&mut self, wish: &Wish, error: anyhow::Error) -> Result<()> {
+        match (wish, error.downcast_ref()) {
+            (Wish::File(path, rule), Some(FileError::Ambiguous { choice, .. })) => {
+                self.asking = Some(Asking::new(path.clone(), rule.clone(), choice.clone()));
+                Ok(())
+            }
+            _ => Err(error),
+        }
+    }
+}
+
+/// Opens text as a map.
+pub fn paste(text: String) -> impl FnOnce(&mut World) {
+    move |world| world.resource_mut::<Opening>().begin(Wish::Text(text))
+}
+
+pub fn carry_on(ui: &mut Ui, world: &mut World) {
+    let mut opening = world.resource_mut::<Opening>();
+    if let Some(answer) = opening.asking.as_mut().and_then(|asking| asking.show(ui.ctx())) {
+        opening.asking = None;
+        if let Some((path, rule)) = answer {
+            opening.begin(Wish::File(path, rule));
+        }
+    }
+    if opening.is_busy() {
+        ui.ctx().request_repaint();
+    }
+    // An edit that is under way is finished on the board where it began.
+    let is_free = !ui.input(|input| input.pointer.any_down());
+    let Some((wish, reader)) =
+        opening.reader.take_if(|(_, reader)| is_free && reader.is_finished())
+    else {
+        if opening.is_busy() {
+            world.insert_resource(Notice::news("Opening…"));
+        }
+        return;
+    };
+    let notice = match reader
+        .join()
+        .unwrap_or_else(|_| Err(anyhow::anyhow!("the file could not be read")))
+    {
+        Ok(board) => Notice::news(put_in_place(&wish, board, world)),
+        Err(why) => {
+            opening.ask(&wish, why).map_or_else(|why| Notice::error(&why), |()| Notice::default())
+        }
+    };
+    world.insert_resource(notice);
+}
+
+/// Returns what to tell the user.
+fn put_in_place(wish: &Wish, mut board: Board, world: &mut World) -> String {
+    let news = match wish {
+        Wish::File(path, _) => {
+            format!("Opened {}. Undo brings back the map before it", name_of(path))
+        }
+        Wish::Text(_) => "Pasted a map. Undo brings back the one before it".into(),
+        Wish::Reload(old) => return reload(old, board, world),
+        Wish::Draft(path) => {
+            // One that is open already goes on as a copy.
+            board.setup.files.draft =
+                world.resource_mut::<Drafts>().claim(path).then(|| path.clone());
+            "Here is your work as you left it. Undo brings back the map before it".into()
+        }
+    };
+    make(Change::Board(Box::new(board)), world);
+    if matches!(wish, Wish::Text(_)) {
+        world.resource_mut::<Drafts>().note_edit();
+    }
+    news
+}
+
+/// Takes in only the cells that the editor changed, so that pieces walk on and painting stays.
+fn reload(old: &Arc<Source>, new: Board, world: &mut World) -> String {
+    let setup = world.resource::<Setup>();
+    if !setup.files.source.as_ref().is_some_and(|open| Arc::ptr_eq(open, old)) {
+        return String::new();
+    }
+    let has_same_costs = setup.costs == new.setup.costs;
+    let nav = nav_mut(world);
+    if has_same_costs && (nav.bounds(), nav.shape()) == (new.grid.bounds(), new.grid.shape()) {
+        let cells = new.grid.bounds().cells().zip(new.grid.terrain()).zip(&old.terrain);
+        let changed =
+            cells.filter(|((_, now), before)| now != before).map(|((cell, &now), _)| (cell, now));
+        make(Change::Cells(changed.collect()), world);
+        world.resource_mut::<Setup>().files.source = new.setup.files.source;
+    } else {
+        make(Change::Board(Box::new(new)), world);
+    }
+    format!("{} was saved again, and the map has followed", name_of(&old.files[0].0))
+}
+
+/// Makes a change that is one step to undo.
+fn make(change: Change, world: &mut World) {
+    world.resource_mut::<History>().end_step();
+    Command::apply(change, world);
+    world.resource_mut::<History>().end_step();
+}

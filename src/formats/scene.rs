@@ -1,0 +1,300 @@
+//! `.courser` files: a whole scene as TOML. `docs/formats.md` describes them.
+
+use std::{path::Path, str::FromStr};
+
+use serde::{
+    Deserialize, Serialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
+use toml::Spanned;
+
+use super::{FileError, ParseError, lines};
+use crate::{Bounds, Cell, Corners, Grid, Moves, Profile, Shape, Stagger, Terrain};
+
+/// Raised whenever a file gains something that an older release would miss.
+const VERSION: u32 = 1;
+
+const SHAPES: [(&str, Shape); 5] = [
+    ("square", Shape::Square),
+    ("hex-odd-rows", Shape::Hex(Stagger::OddRows)),
+    ("hex-even-rows", Shape::Hex(Stagger::EvenRows)),
+    ("hex-odd-columns", Shape::Hex(Stagger::OddColumns)),
+    ("hex-even-columns", Shape::Hex(Stagger::EvenColumns)),
+];
+const MOVES: [(&str, Moves); 5] = [
+    ("four", Moves::Four),
+    ("eight", Moves::EIGHT),
+    ("eight-cutting", Moves::Eight(Corners::Cut)),
+    ("eight-squeezing", Moves::Eight(Corners::Squeeze)),
+    ("knight", Moves::Knight),
+];
+
+/// A grid with its terrain, links and profile, its agents, and a program's own `Settings`.
+///
+/// ```
+/// # use bevy_courser::{formats::Scene, prelude::*};
+/// let text = Scene::new("..#".parse()?, ()).to_text()?;
+/// assert_eq!(text.parse::<Scene>()?.grid.get((2, 0)), Some(Terrain::WALL));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Scene<Settings = IgnoredAny> {
+    /// The map.
+    pub grid: Grid,
+    /// Who is on it.
+    pub agents: Vec<SavedAgent>,
+    /// Any struct that `serde` can save. By default they are passed over.
+    pub settings: Settings,
+}
+
+/// An agent of a [`Scene`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SavedAgent {
+    /// Where it stands.
+    pub at: Cell,
+    /// Where it is going.
+    pub goal: Option<Cell>,
+    /// Words that tell a program what it is.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+}
+
+impl SavedAgent {
+    /// An agent with no goal or tags.
+    pub fn at(cell: impl Into<Cell>) -> Self {
+        Self { at: cell.into(), ..Self::default() }
+    }
+}
+
+/// The map comes last, so that a file that has been cut short cannot pass for a whole one.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File<Settings> {
+    version: Spanned<u32>,
+    settings: Option<Settings>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    agents: Vec<Spanned<SavedAgent>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    links: Vec<Spanned<Link>>,
+    map: Spanned<Map>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Link {
+    from: Cell,
+    to: Cell,
+    cost: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Map {
+    shape: Option<String>,
+    origin: Option<Cell>,
+    moves: Option<String>,
+    /// In place of `moves`.
+    offsets: Option<Vec<Cell>>,
+    size: Option<u32>,
+    /// Each terrain that differs from the default, and its cost or 0 for blocked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    costs: Vec<(char, f64)>,
+    rows: Spanned<String>,
+}
+
+fn symbol(terrain: Terrain) -> char {
+    match terrain.0 {
+        0 => '.',
+        1 => '#',
+        id @ 2..36 => char::from_digit(id.into(), 36).unwrap_or_default(),
+        id @ 36..62 => char::from(b'A' + id - 36),
+        id => char::from_u32(0x100 + u32::from(id)).unwrap_or_default(),
+    }
+}
+
+fn terrain(found: char) -> Result<Terrain, String> {
+    let id = match found {
+        '#' => 1,
+        '0'..='9' | 'a'..='z' => found.to_digit(36).unwrap_or_default(),
+        'A'..='Z' => 36 + u32::from(found) - u32::from('A'),
+        '.' => 0,
+        '\u{13e}'..='\u{1ff}' => u32::from(found) - 0x100,
+        _ => return Err(format!("{found:?} is no terrain")),
+    };
+    Ok(Terrain(id as u8))
+}
+
+fn by_name<T: Clone>(name: &str, all: &[(&str, T)]) -> Result<T, String> {
+    let names = || all.iter().map(|it| it.0).collect::<Vec<_>>().join(", ");
+    let found = all.iter().find(|it| it.0.eq_ignore_ascii_case(name.trim()));
+    found.map(|it| it.1.clone()).ok_or_else(|| format!("`{name}` is not one of: {}", names()))
+}
+
+/// Costs are kept in hundredths.
+fn rounded(cost: f64) -> f64 {
+    (cost * 100.0).round() / 100.0
+}
+
+impl Map {
+    fn of(grid: &Grid) -> Self {
+        let (bounds, profile) = (grid.bounds(), grid.profile());
+        let mut rows = String::with_capacity(bounds.area() + bounds.height() as usize);
+        for y in bounds.min().y..=bounds.max().y {
+            let row = (bounds.min().x..=bounds.max().x).filter_map(|x| grid.ground((x, y)));
+            rows.extend(row.map(symbol).chain(['\n']));
+        }
+        let cost =
+            |terrain| (symbol(terrain), rounded(profile.cost(terrain).unwrap_or(0.0).into()));
+        Self {
+            shape: SHAPES.iter().find(|it| it.1 == grid.shape()).map(|it| it.0.into()),
+            origin: Some(bounds.min()).filter(|&min| min != Cell::ZERO),
+            moves: MOVES.iter().find(|it| it.1 == *profile.moves()).map(|it| it.0.into()),
+            offsets: matches!(profile.moves(), Moves::Custom(_))
+                .then(|| profile.moves().offsets(grid.shape())),
+            size: Some(profile.size()).filter(|&size| size > 1),
+            costs: profile.priced().map(cost).collect(),
+            rows: Spanned::new(0..0, rows),
+        }
+    }
+
+    fn profile(&self) -> Result<Profile, Box<dyn std::error::Error>> {
+        let moves = match (&self.offsets, &self.moves) {
+            (Some(_), Some(_)) => return Err("a map has `moves` or `offsets`, and not both".into()),
+            (Some(offsets), None) => Moves::custom(offsets.iter().copied())?,
+            (None, name) => by_name(name.as_deref().unwrap_or("eight"), &MOVES)?,
+        };
+        let mut profile = Profile::new(moves).with_size(self.size.unwrap_or(1))?;
+        for &(symbol, cost) in &self.costs {
+            let terrain = terrain(symbol)?;
+            profile = if cost == 0.0 {
+                profile.with_blocked(terrain)
+            } else {
+                profile.with_cost(terrain, cost as f32)?
+            };
+        }
+        Ok(profile)
+    }
+
+    /// The lines of its errors are counted within the rows.
+    fn cells(&self) -> Result<Grid, ParseError> {
+        let (mut all, mut bounds) = (Vec::new(), Bounds::default());
+        for line in lines(self.rows.get_ref()) {
+            let before = all.len();
+            for symbol in line.text.trim().chars() {
+                all.push(terrain(symbol).map_err(|why| line.error(why))?);
+            }
+            let width = (all.len() - before) as u32;
+            if before > 0 && width != bounds.width() {
+                return Err(line.error(format!(
+                    "this row has {width} cells, but those above have {}",
+                    bounds.width()
+                )));
+            }
+            bounds = Bounds::new(self.origin.unwrap_or_default(), width, bounds.height() + 1)
+                .map_err(|why| line.error(why))?;
+        }
+        Ok(Grid::from_terrain(bounds, all))
+    }
+}
+
+impl<Settings> Scene<Settings> {
+    /// A scene with no agents.
+    pub fn new(grid: Grid, settings: Settings) -> Self {
+        Self { grid, agents: Vec::new(), settings }
+    }
+
+    /// The text of its file. [Covers](Grid::cover) are left out.
+    ///
+    /// # Errors
+    /// If TOML cannot hold the settings.
+    pub fn to_text(&self) -> std::io::Result<String>
+    where
+        Settings: Serialize,
+    {
+        let link = |link: crate::Link| Link {
+            from: link.from,
+            to: link.to,
+            cost: rounded(link.cost.in_steps()),
+        };
+        let file = File {
+            version: Spanned::new(0..0, VERSION),
+            settings: Some(&self.settings).filter(|_| size_of::<Settings>() > 0),
+            agents: self.agents.iter().map(|agent| Spanned::new(0..0, agent.clone())).collect(),
+            links: self.grid.links().map(|it| Spanned::new(0..0, link(it))).collect(),
+            map: Spanned::new(0..0, Map::of(&self.grid)),
+        };
+        toml::to_string(&file).map_err(std::io::Error::other)
+    }
+}
+
+impl<Settings: DeserializeOwned + Default> Scene<Settings> {
+    /// Reads a `.courser` file.
+    ///
+    /// # Errors
+    /// The file, the line and the cause.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        super::load(path.as_ref(), str::parse)
+    }
+}
+
+impl<Settings: DeserializeOwned + Default> FromStr for Scene<Settings> {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: Spanned<u32>,
+        }
+        let check = |version: &Spanned<u32>| match *version.get_ref() {
+            1..=VERSION => Ok(()),
+            0 => Err(ParseError::at(text, version.span().start, "versions begin at 1")),
+            newer => {
+                let cause = format!(
+                    "a newer release saved this in version {newer}, and this one reads up to version {VERSION}"
+                );
+                Err(ParseError::at(text, version.span().start, cause))
+            }
+        };
+        let file: File<Settings> = toml::from_str(text).or_else(|why| {
+            toml::from_str(text).map_or(Ok(()), |header: Header| check(&header.version))?;
+            Err(ParseError::at(text, why.span().map_or(0, |span| span.start), why.message()))
+        })?;
+        check(&file.version)?;
+
+        let (map, in_map) = (file.map.get_ref(), |why: &dyn std::fmt::Display| {
+            ParseError::at(text, file.map.span().start, why)
+        });
+        let shape = by_name(map.shape.as_deref().unwrap_or("square"), &SHAPES)
+            .map_err(|why| in_map(&why))?;
+        let profile = map.profile().map_err(|why| in_map(&why))?;
+        let in_rows = |why: ParseError| ParseError {
+            line: ParseError::at(text, map.rows.span().start, "").line + why.line,
+            ..why
+        };
+        let mut grid = map.cells().map_err(in_rows)?.with_shape(shape).with_profile(profile);
+        if grid.terrain().is_empty() {
+            return Err(in_map(&"the map has no rows"));
+        }
+        grid.link_all(
+            file.links
+                .iter()
+                .map(|link| (link.get_ref().from, link.get_ref().to, link.get_ref().cost as f32)),
+        )
+        .map_err(|(nth, why)| ParseError::at(text, file.links[nth].span().start, why))?;
+        for agent in &file.agents {
+            let mut cells = agent.get_ref().goal.into_iter().chain([agent.get_ref().at]);
+            if let Some(Cell { x, y }) = cells.find(|&cell| !grid.bounds().contains(cell)) {
+                return Err(ParseError::at(
+                    text,
+                    agent.span().start,
+                    format_args!("({x}, {y}) is outside the map"),
+                ));
+            }
+        }
+        let agents = file.agents.into_iter().map(Spanned::into_inner).collect();
+        Ok(Self { grid, agents, settings: file.settings.unwrap_or_default() })
+    }
+}
