@@ -128,8 +128,9 @@ impl FromStr for Grid {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let mut opening =
-            lines(text).take_while(|&line| line.is_title() || movingai::is_header(line));
+        let mut opening = lines(text).take_while(|&line| {
+            line.is_title() || line.text.starts_with('-') || movingai::is_header(line)
+        });
         if opening.any(movingai::is_header) { movingai::parse(text) } else { text::parse(text) }
     }
 }
@@ -163,8 +164,15 @@ impl Rule {
     ) -> Result<Grid, FileError> {
         let bytes = fetch(path).map_err(|cause| FileError::Read { path: path.into(), cause })?;
         let folder = path.parent().unwrap_or(path);
-        self.read(&ending(path), &bytes, &mut |name| fetch(&folder.join(name)))
-            .map_err(|fault| fault.of(path))
+        let mut room = MAX_FILE_BYTES;
+        let mut fetch_beside = |name: &Path| {
+            let too_large =
+                || io::Error::other("the map's other files are past the limit of 300 MiB in all");
+            let bytes = if room > 0 { fetch(&folder.join(name))? } else { return Err(too_large()) };
+            room = room.saturating_sub(bytes.len() as u64);
+            Ok(bytes)
+        };
+        self.read(&ending(path), &bytes, &mut fetch_beside).map_err(|fault| fault.of(path))
     }
 
     #[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), expect(unused_variables))]

@@ -72,7 +72,7 @@ pub fn lifelong(maps: &[Map], steps: u32) {
         "median delay", "under twice, %", "worst delay",
     ];
     let mut table = Table::new(&format!("Solid agents with ever new goals, for {steps} steps"), &columns);
-    let chosen = ["Aftershock", "Berlin", "AR0011SR"];
+    let chosen = ["Aftershock", "Berlin"];
     for map in maps.iter().filter(|map| chosen.iter().any(|name| map.name.contains(name))) {
         for agents in [1000, 3000, 10_000] {
             let (quick, _) = run(&map.grid, agents, 1, steps.min(2000));

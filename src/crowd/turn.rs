@@ -11,7 +11,6 @@ const NONE: u32 = u32::MAX;
 /// What counts against a square among those that are equally far from the goal.
 const DISTURBS: u64 = 32;
 const HINDERS: u64 = 2 * DISTURBS;
-const HINDERS_PUSHER: u64 = 8 * DISTURBS;
 
 pub(super) struct Turn<'a> {
     pub board: &'a Board,
@@ -100,7 +99,7 @@ impl Floor for Turn<'_> {
 
     /// By distance; then by how many neighbours it would stand in the way of (Okumura and Nagai,
     /// 2025), and whether it would have to push; then by lot.
-    fn rank(&mut self, who: Who, pusher: Option<Who>, options: &mut Vec<(u64, Square)>) {
+    fn rank(&mut self, who: Who, _: Option<Who>, options: &mut Vec<(u64, Square)>) {
         let (here, board) = (self.place(who), self.board);
         if here == self.goals[who as usize] && self.bookings[here as usize] == NONE {
             return options.push((0, here));
@@ -121,9 +120,9 @@ impl Floor for Turn<'_> {
         for &beside in exits {
             let Some(other) = self.occupant(beside) else { continue };
             let from = self.distances.of(other, beside);
-            let weight = if pusher == Some(other) { HINDERS_PUSHER } else { HINDERS };
+
             for (score, exit) in &mut options[first..] {
-                *score += u64::from(self.distances.of(other, *exit) < from) * weight;
+                *score += u64::from(self.distances.of(other, *exit) < from) * HINDERS;
             }
         }
     }

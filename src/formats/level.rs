@@ -53,7 +53,11 @@ pub(super) fn is_named(name: &str, wanted: &str) -> bool {
 }
 
 pub(super) fn is_blocking(name: &str) -> bool {
-    BLOCKING.contains(&name.trim().to_lowercase().as_str())
+    let name = name.to_lowercase();
+    let is_padding = |c: char| !c.is_alphabetic();
+    BLOCKING.contains(
+        &name.trim_matches(is_padding).trim_end_matches("layer").trim_end_matches(is_padding),
+    )
 }
 
 /// The error for a name that is not among some candidates.
@@ -91,7 +95,8 @@ impl Level<'_> {
                 "no tile has the class, name or property `{name}`"
             )));
         }
-        let (walls, costs) = (self.walls(rule)?, self.costs(rule)?);
+        let costs = self.costs(rule)?;
+        let walls = self.walls(rule, &costs)?;
         let mut prices: Vec<f32> = costs.iter().map(|cost| cost.1).collect();
         prices.sort_by(f32::total_cmp);
         prices.dedup();
@@ -161,7 +166,11 @@ impl Level<'_> {
     }
 
     /// The layers that have walls, each with the tiles that block there.
-    fn walls(&self, rule: &Rule) -> Result<Vec<(&Layer<'_>, Tiles)>, Fault> {
+    fn walls(
+        &self,
+        rule: &Rule,
+        costs: &[(Tiles, f32)],
+    ) -> Result<Vec<(&Layer<'_>, Tiles)>, Fault> {
         let all: Vec<_> = self.layers.iter().collect();
         let chosen: Vec<_> = match &rule.layer {
             Some(name) => all.iter().copied().filter(|layer| layer.is_named(name)).collect(),
@@ -179,7 +188,12 @@ impl Level<'_> {
         }
 
         let marked = Tiles { numbers: Vec::new(), names: BLOCKING.map(String::from).into() };
-        let has_marks = self.names.keys().any(|&tile| self.holds(&marked, tile));
+        let mut has_marks = false;
+        for layer in
+            chosen.iter().filter(|_| self.names.keys().any(|&tile| self.holds(&marked, tile)))
+        {
+            has_marks |= self.census(layer)?.into_keys().any(|tile| self.holds(&marked, tile));
+        }
         let by_name = |layer: &Layer| layer.blocks_by_name() && !self.numbers_are_kinds;
         if rule.layer.is_none()
             && !self.numbers_are_kinds
@@ -195,7 +209,7 @@ impl Level<'_> {
         }
         let decide = |layer| {
             let census = self.census(layer)?;
-            let has_cost = |tile| rule.costs.iter().any(|cost| self.holds(&cost.0, tile));
+            let has_cost = |tile| costs.iter().any(|cost| self.holds(&cost.0, tile));
             let tiles: Vec<u32> =
                 census.keys().copied().filter(|&tile| tile > 0 && !has_cost(tile)).collect();
             let marks = tiles.iter().filter(|&&tile| self.holds(&marked, tile)).count();
@@ -212,7 +226,7 @@ impl Level<'_> {
             } else if is_meant && is_clear {
                 Tiles {
                     numbers: tiles
-                        .chunk_by(|a, b| a + 1 == *b)
+                        .chunk_by(|a, b| b - a == 1)
                         .map(|run| run[0]..=run[run.len() - 1])
                         .collect(),
                     names: Vec::new(),

@@ -5,7 +5,15 @@ use crate::{Bounds, Grid, Terrain};
 
 pub(super) fn is_header(line: Line) -> bool {
     let is_size = ["height", "width"].iter().any(|word| line.starts_with(word));
-    (is_size || line.starts_with("type")) && line.fields().count() == 2
+    let mut rest = line.fields().skip(1);
+    let suits = |value: &str| {
+        if is_size {
+            value.starts_with(char::is_numeric)
+        } else {
+            line.starts_with("type") && value.eq_ignore_ascii_case("octile")
+        }
+    };
+    rest.next().is_some_and(suits) && rest.next().is_none()
 }
 
 pub(super) fn parse(text: &str) -> Result<Grid, ParseError> {

@@ -7,12 +7,21 @@ pub(super) fn parse(text: &str) -> Result<Grid, ParseError> {
     let (mut terrain, mut bounds) = (Vec::new(), Bounds::default());
     // How many empty columns come before the grid, and the first note below it.
     let (mut indent, mut footer) = (None, None);
+    // Lines that were passed over, but are rows with slips in them if they are as wide as the grid.
+    let (mut doubtful, mut follows_title) = (Vec::new(), false);
     for line in lines(text) {
         let before = terrain.len();
+        let is_underline =
+            std::mem::take(&mut follows_title) && line.text.chars().all(|c| c == '-');
         let empty = match read_row(line, &mut terrain) {
-            Err(error) if line.is_title() && !is_mostly_cells(line) => {
+            Err(error) if line.is_title() || is_underline => {
                 terrain.truncate(before);
-                footer = footer.or(indent.map(|_| error));
+                let (known, width) = count_cells(line);
+                if 2 * known > width {
+                    return Err(error);
+                }
+                doubtful.extend((known > 0 && doubtful.len() < 64).then(|| (width, error.clone())));
+                (footer, follows_title) = (footer.or(indent.map(|_| error)), true);
                 continue;
             }
             row => row?,
@@ -36,7 +45,8 @@ pub(super) fn parse(text: &str) -> Result<Grid, ParseError> {
         let cause = "there is no map here: no row of `.` and `#`, or of 0 and 1";
         return Err(error_at_end(text, cause));
     }
-    Ok(Grid::from_terrain(bounds, terrain))
+    let slip = doubtful.into_iter().find(|line| line.0 == bounds.width() as usize);
+    slip.map_or_else(|| Ok(Grid::from_terrain(bounds, terrain)), |(_, error)| Err(error))
 }
 
 fn of_symbol(symbol: char) -> Option<Terrain> {
@@ -56,14 +66,12 @@ fn of_column(column: &str) -> Option<Terrain> {
     truth().or_else(number).map(|id| Terrain(id as u8))
 }
 
-fn is_mostly_cells(line: Line) -> bool {
-    let is_one_run = line.columns().count() == 1;
-    let known = if is_one_run {
-        line.text.chars().filter_map(of_symbol).count()
-    } else {
-        line.columns().filter_map(of_column).count()
-    };
-    2 * known > if is_one_run { line.text.chars().count() } else { line.columns().count() }
+/// How many of a line's cells can be read, and how many it has.
+fn count_cells(line: Line) -> (usize, usize) {
+    match line.columns().count() {
+        1 => (line.text.chars().filter_map(of_symbol).count(), line.text.chars().count()),
+        width => (line.columns().filter_map(of_column).count(), width),
+    }
 }
 
 /// Returns how many empty columns it begins with.

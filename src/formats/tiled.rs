@@ -6,14 +6,24 @@ mod xml;
 
 use std::{collections::BTreeMap, path::Path};
 
+use glam::{Vec2, vec2};
+
 use self::xml::Element;
 use super::{Fault, Fetch, Rule, decode, level::Level};
 use crate::{Bounds, Cell, Grid, Shape, Stagger};
 
+/// The most layers, and the most tilesets.
+const MAX_PARTS: usize = 512;
+/// Names are cut off after so many characters.
+const MAX_NAME: usize = 200;
+
 #[cfg(feature = "asset")]
 pub(super) fn tileset_files(text: &str) -> Vec<String> {
     let Ok(map) = xml::parse(text) else { return Vec::new() };
-    map.children("tileset").filter_map(|tileset| tileset.get("source").map(String::from)).collect()
+    map.children("tileset")
+        .filter_map(|tileset| tileset.get("source").map(String::from))
+        .take(MAX_PARTS)
+        .collect()
 }
 
 pub(super) fn read(text: &str, rule: &Rule, fetch: Fetch) -> Result<Grid, Fault> {
@@ -25,15 +35,18 @@ pub(super) fn read(text: &str, rule: &Rule, fetch: Fetch) -> Result<Grid, Fault>
         return Err(Fault::invalid("a Tiled map is one level, so there is none to choose"));
     }
     let (shape, mut found) = (shape(&map)?, Vec::new());
-    find_layers(&map, &mut Vec::new(), &mut found);
+    find_layers(&map, &mut Vec::new(), Vec2::ZERO, &mut found)?;
+    if map.children("tileset").count() > MAX_PARTS {
+        return Err(Fault::invalid(format_args!("it has more than {MAX_PARTS} tilesets")));
+    }
     let bounds = bounds(&map, found.iter().map(|layer| layer.1))?;
     let mut layers = Vec::new();
-    for (names, element) in found {
+    for (names, element, offset) in found {
         if element.name == "layer" {
-            layers.push(tiles::layer(names, element, bounds)?);
+            layers.push(tiles::layer(names, element, bounds, map.get("infinite") == Some("1"))?);
         } else {
             // Most object layers hold spawn points and the like.
-            let layer = objects::layer(names, element, &map, bounds);
+            let layer = objects::layer(names, element, offset, &map, bounds);
             let is_wanted =
                 rule.layer.as_ref().map_or(layer.blocks_by_name(), |name| layer.is_named(name));
             layers.extend(is_wanted.then_some(layer));
@@ -61,20 +74,31 @@ fn shape(map: &Element) -> Result<Shape, Fault> {
     }
 }
 
+/// A layer's names, its element, and how far it and its groups are offset in pixels.
+type Found<'a> = (Vec<String>, &'a Element<'a>, Vec2);
+
 fn find_layers<'a>(
     parent: &'a Element<'a>,
     groups: &mut Vec<String>,
-    found: &mut Vec<(Vec<String>, &'a Element<'a>)>,
-) {
-    for child in &parent.children {
-        groups.push(child.get("name").unwrap_or_default().into());
+    offset: Vec2,
+    found: &mut Vec<Found<'a>>,
+) -> Result<(), Fault> {
+    for child in
+        parent.children.iter().filter(|it| matches!(it.name, "group" | "layer" | "objectgroup"))
+    {
+        let offset =
+            offset + vec2(child.number_or_zero("offsetx")?, child.number_or_zero("offsety")?);
+        groups.push(child.get("name").unwrap_or_default().chars().take(MAX_NAME).collect());
         match child.name {
-            "group" => find_layers(child, groups, found),
-            "layer" | "objectgroup" => found.push((groups.clone(), child)),
-            _ => {}
+            "group" => find_layers(child, groups, offset, found)?,
+            _ if found.len() == MAX_PARTS => {
+                return Err(child.error(format_args!("the map has more than {MAX_PARTS} layers")));
+            }
+            _ => found.push((groups.clone(), child, offset)),
         }
         groups.pop();
     }
+    Ok(())
 }
 
 /// An infinite map spans its chunks, with the editor's own cell numbers.

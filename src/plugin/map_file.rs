@@ -1,7 +1,7 @@
 //! Grids that come from asset files, and follow them.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     io,
     path::{Path, PathBuf},
 };
@@ -70,7 +70,7 @@ impl AssetLoader for MapLoader {
         let (path, mut bytes, mut files) =
             (context.path().path().to_owned(), Vec::new(), HashMap::new());
         reader.read_to_end(&mut bytes).await?;
-        for name in formats::companions(&path, &bytes) {
+        for name in BTreeSet::from_iter(formats::companions(&path, &bytes)) {
             let contents = match context.path().resolve_embed_str(&name) {
                 Ok(asset) => context.read_asset_bytes(asset).await.map_err(|why| why.to_string()),
                 Err(why) => Err(why.to_string()),

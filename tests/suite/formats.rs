@@ -31,6 +31,7 @@ fn every_spelling_of_a_map_gives_the_same_grid() {
         "0.0,0E+00,1.00E+00\n1.0,0.0,0.0",
         ",FALSE,false,TRUE\n,TRUE,FALSE,FALSE",
         "\t..#\n\n\t#..",
+        "Height map\n----------\n..#\n#..",
         "```text\n..#\n#..\n```",
         "Map of the cellar\nTYPE octile\nheight,2\nwidth,3.0\nmap,\n\"..@\",\n\"@..\",",
         "type octile\nheight 2\nwidth 3\nmap\n.G@\nTS.\n",
@@ -57,7 +58,9 @@ fn a_bad_map_names_its_line_and_fault() {
         ("height 2\nwidth 2\nmap\n..", "line 4: the map ends after 1 of 2 rows"),
         ("height 1\nwidth 2\nmap\n..\n..", "line 5: more rows than the height"),
         ("height 1\nwidth 3\nmap\n..", "line 4: this row has 2 cells, but the width is 3"),
-        ("height two", "line 1: expected a height in cells, found `two`"),
+        ("type octile\nheight two", "line 2: expected a height in cells, found `two`"),
+        ("S.G\n.#.", "line 1: 'S' is no cell"),
+        ("0,1,0\nS,0,G", "line 2: expected one cell"),
         ("height 2\nmap\n", "line 2: the header needs a `width`"),
         ("height 99999\nwidth 99999\nmap\n", "line 3: 99999 × 99999 cells is past the limit"),
     ] {

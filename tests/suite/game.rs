@@ -11,6 +11,7 @@ mod motion;
 mod obstacles;
 mod placing;
 mod rerouting;
+mod soak;
 mod stress;
 
 use std::time::Duration;

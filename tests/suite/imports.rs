@@ -98,7 +98,7 @@ fn asked(result: Result<Grid, FileError>) -> (Question, Vec<String>) {
 fn usual_conventions_need_no_rule() {
     let floor = layer("Floor", [9; 6]);
     for inside in [
-        format!("{floor}{}", layer("Collision", [0, 0, 7, 0x8000_0008, 0, 0])),
+        format!("{floor}{}", layer("Collision Layer", [0, 0, 7, 0x8000_0008, 0, 0])),
         format!(
             "{floor}<group name=\"WALLS\">{}{}</group>",
             layer("a", [0, 0, 7, 0, 0, 0]),
@@ -166,6 +166,30 @@ fn classes_properties_and_costs_come_from_the_tileset() {
             .contains("its tileset t.tsx")
     );
     assert_eq!(read(&walls("1"), &[("a.tmx", alone.as_bytes())]).unwrap(), drawn("#../..."));
+}
+
+#[test]
+fn walls_are_never_lost_in_silence() {
+    let unused_marks = format!(
+        "<tileset firstgid=\"1\" source=\"t.tsx\"/>{}{}",
+        layer("a", [1; 6]),
+        layer("b", [4; 6])
+    );
+    assert_eq!(asked(tiled(&Rule::default(), &unused_marks)).0, Question::Layer);
+    let objects = |shape: &str| {
+        format!(
+            "<group offsetx=\"32\" offsety=\"16\"><objectgroup name=\"walls\"><object {shape}</object></objectgroup></group>"
+        )
+    };
+    assert_eq!(
+        tiled(&Rule::default(), &objects("width=\"16\" height=\"16\">")).unwrap(),
+        drawn(".../..#")
+    );
+    assert!(tiled(&Rule::default(), &objects("><polygon points=\"1,1 9,1 9,2\"/>")).is_err());
+    assert!(
+        tiled(&Rule::default(), "<layer name=\"walls\" width=\"3\" height=\"2\"><data/></layer>")
+            .is_err()
+    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 use bevy_courser::{
     Grid,
@@ -39,13 +39,19 @@ pub fn losses(grid: &Grid, others: &[&str]) -> Option<String> {
 }
 
 /// Replaces a file in one step, once `contents` has written all of it. A failure leaves the old one.
-pub fn write(
+pub fn write<T>(
     path: &Path,
-    contents: impl FnOnce(&mut BufWriter<&mut dyn Write>) -> io::Result<()>,
-) -> Result<()> {
+    contents: impl FnOnce(&mut BufWriter<&mut dyn Write>) -> io::Result<T>,
+) -> Result<T> {
+    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    ensure!(
+        !["tmx", "tsx", "ldtk", "ldtkl"].contains(&ending.as_str()),
+        "{} is a level editor's file, which is never written",
+        path.display()
+    );
     let pour = |file: &mut dyn Write| {
         let mut buffer = BufWriter::new(file);
-        contents(&mut buffer).and_then(|()| buffer.flush())
+        contents(&mut buffer).and_then(|result| buffer.flush().map(|()| result))
     };
     let replace = || match fs::metadata(path) {
         // A pipe or a device is written to, not replaced.
@@ -56,8 +62,8 @@ pub fn write(
         _ => {
             // A link goes on pointing at the file.
             let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
-            pour(&mut file)?;
-            file.commit()
+            let result = pour(&mut file)?;
+            file.commit().map(|()| result)
         }
     };
     replace().with_context(|| format!("cannot write {}", path.display()))

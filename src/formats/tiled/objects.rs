@@ -13,9 +13,13 @@ use crate::{
     },
 };
 
+/// The tile of a covered cell, which no tileset has.
+const COVERED: u32 = u32::MAX;
+
 pub(super) fn layer<'a>(
     names: Vec<String>,
     layer: &'a Element,
+    offset: Vec2,
     map: &'a Element,
     bounds: Bounds,
 ) -> Layer<'a> {
@@ -27,13 +31,27 @@ pub(super) fn layer<'a>(
             Some("isometric") => Vec2::splat(map.number("tileheight")?),
             _ => vec2(map.number("tilewidth")?, map.number("tileheight")?),
         };
-        let offset = vec2(layer.number_or_zero("offsetx")?, layer.number_or_zero("offsety")?);
+        if offset != Vec2::ZERO && map.get("orientation") == Some("isometric") {
+            return Err(layer.error("offset objects on an isometric map cannot be read as walls"));
+        }
         let mut work = 4 * u64::from(Bounds::MAX_CELLS);
         for object in layer.children("object") {
             let corners: Vec<_> =
                 outline(object, tile)?.iter().map(|&corner| (corner + offset) / tile).collect();
-            fill(&corners, bounds, &mut work, visit)
+            let mut covers = false;
+            let mut note = |first, count, tile| {
+                covers = true;
+                visit(first, count, tile);
+            };
+            fill(&corners, bounds, &mut work, &mut note)
                 .ok_or_else(|| object.error("the objects cover too many cells in all"))?;
+            let is_inside = |corner: &Vec2| {
+                bounds.contains((*corner - 0.01).floor().as_ivec2())
+                    && bounds.contains((*corner + 0.01).floor().as_ivec2())
+            };
+            if !covers && corners.iter().any(is_inside) {
+                return Err(object.error("this shape is too thin to cover the centre of any cell"));
+            }
         }
         Ok(())
     };
@@ -45,8 +63,7 @@ fn outline(object: &Element, tile: Vec2) -> Result<Vec<Vec2>, Fault> {
     let pair = |x, y| Ok(vec2(object.number_or_zero(x)?, object.number_or_zero(y)?));
     let (origin, size) = (pair("x", "y")?, pair("width", "height")?);
     let turn = Vec2::from_angle(object.number_or_zero::<f32>("rotation")?.to_radians());
-    // A tile's picture stands on its place, where any other shape hangs from it.
-    let middle = size / 2.0 * vec2(1.0, if object.get("gid").is_some() { -1.0 } else { 1.0 });
+    let middle = size / 2.0;
     let half = size.max(tile) / 2.0;
     let corners = if let Some(polygon) = object.children("polygon").next() {
         let point = |text: &str| {
@@ -56,8 +73,12 @@ fn outline(object: &Element, tile: Vec2) -> Result<Vec<Vec2>, Fault> {
         points
             .collect::<Option<_>>()
             .ok_or_else(|| polygon.error("these points are not pairs of numbers"))?
-    } else if object.children("polyline").next().is_some() || object.get("template").is_some() {
-        return Err(object.error("an open line or a template cannot be read as a wall"));
+    } else if object.children("polyline").next().is_some()
+        || object.get("template").or(object.get("gid")).is_some()
+    {
+        return Err(
+            object.error("an open line, a tile object or a template cannot be read as a wall")
+        );
     } else if size == Vec2::ZERO || object.children("text").next().is_some() {
         Vec::new()
     } else if object.children("ellipse").next().is_some() {
@@ -89,7 +110,7 @@ fn fill(corners: &[Vec2], bounds: Bounds, work: &mut u64, visit: Visit) -> Optio
         *work = work.checked_sub(corners.len() as u64 + 32)?;
         for &[left, right] in columns.as_chunks().0.iter().filter(|[left, right]| left < right) {
             *work = work.checked_sub((right - left) as u64 / 8)?;
-            visit(bounds.node(Cell::new(left, y))? as usize, (right - left) as usize, 1);
+            visit(bounds.node(Cell::new(left, y))? as usize, (right - left) as usize, COVERED);
         }
     }
     Some(())

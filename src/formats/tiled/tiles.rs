@@ -31,12 +31,13 @@ pub(super) fn layer<'a>(
     names: Vec<String>,
     layer: &'a Element,
     map: Bounds,
+    is_infinite: bool,
 ) -> Result<Layer<'a>, Fault> {
     let data =
         layer.children("data").next().ok_or_else(|| layer.error("this layer has no <data>"))?;
     let chunks = data.children("chunk").map(|chunk| Ok((chunk, area(chunk)?)));
     let mut parts = chunks.collect::<Result<Vec<_>, Fault>>()?;
-    if !data.text.is_empty() || !data.tiles.is_empty() {
+    if !data.text.is_empty() || !data.tiles.is_empty() || (parts.is_empty() && !is_infinite) {
         parts.push((data, area(layer)?));
     }
     if !parts.iter().all(|(_, area)| map.contains(area.min()) && map.contains(area.max())) {

@@ -104,6 +104,9 @@ pub(super) fn parse(source: &str) -> Result<Element<'_>, Fault> {
             (Event::Text(text), Some(parent)) if !text.iter().all(u8::is_ascii_whitespace) => {
                 parent.text += text.decode().map_err(|why| error(&why))?;
             }
+            (Event::CData(text), Some(parent)) => {
+                parent.text += text.decode().map_err(|why| error(&why))?;
+            }
             (Event::Eof, _) => return Err(error(&"the file ends before its XML does")),
             _ => {}
         }

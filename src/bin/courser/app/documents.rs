@@ -24,9 +24,8 @@ use bevy_egui::egui::Ui;
 
 pub use self::{
     drafts::{Drafts, keep_draft},
-    menu::{Dialog, ask_to_export, ask_to_open, menu, save_as},
-    opening::{Opening, paste},
-    saving::{copy, save},
+    menu::{Dialog, MENU, menu},
+    opening::Opening,
     watch::Waker,
 };
 use super::screen::run;

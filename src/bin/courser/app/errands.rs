@@ -22,6 +22,7 @@ pub fn order(
     mut drafts: ResMut<Drafts>,
     mut commands: Commands,
 ) {
+    drafts.note_edit();
     if setup.rally || setup.mode != Mode::Agents {
         setup.goal = cell;
         return;
@@ -29,7 +30,7 @@ pub fn order(
     for (entity, mut piece, journey, grouped) in &mut pieces {
         if grouped || roster.selected == Some(entity) {
             (piece.errand, piece.trip) = (Errand::Stay, Some((journey.cell(), cell)));
-            drafts.note_edit();
+
             commands.entity(entity).insert(Goal::at(cell));
         }
     }

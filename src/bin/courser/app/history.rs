@@ -16,8 +16,8 @@ const MOST_BYTES: usize = 256 << 20;
 
 pub enum Change {
     Cells(Vec<(Cell, Terrain)>),
-    /// Pairs of cells to join by a teleporter, or to part.
-    Links(Vec<[Cell; 2]>, bool),
+    /// One-way links, each with its new cost or `None` to remove it.
+    Links(Vec<([Cell; 2], Option<f32>)>),
     Board(Box<Board>),
     Add(Vec<Piece>),
     /// By [`Piece::id`], in ascending order.
@@ -45,17 +45,21 @@ impl Change {
                 cells.reverse();
                 (!cells.is_empty()).then_some(Self::Cells(cells))
             }
-            Self::Links(mut pairs, join) => {
+            Self::Links(mut links) => {
                 let mut nav = nav_mut(world);
-                pairs.retain(|&[a, b]| {
-                    let joined = nav.links().any(|link| [link.from, link.to] == [a, b]);
-                    if !join {
-                        nav.unlink(a, b);
-                        nav.unlink(b, a);
-                    }
-                    joined != join && (!join || nav.link_both_ways(a, b, 1.0).is_ok())
+                links.retain_mut(|([from, to], cost)| {
+                    let old = nav.links().find(|link| [link.from, link.to] == [*from, *to]);
+                    let old = old.map(|link| link.cost.in_steps() as f32);
+                    let is_made = if let Some(cost) = cost {
+                        nav.link(*from, *to, *cost).is_ok()
+                    } else {
+                        nav.unlink(*from, *to);
+                        true
+                    };
+                    is_made && std::mem::replace(cost, old) != old
                 });
-                (!pairs.is_empty()).then_some(Self::Links(pairs, !join))
+                links.reverse();
+                (!links.is_empty()).then_some(Self::Links(links))
             }
             Self::Board(board) => Some(Self::Board(Box::new(board.open(world)))),
             Self::Add(pieces) => {
@@ -73,7 +77,7 @@ impl Change {
     fn bytes(&self) -> usize {
         match self {
             Self::Cells(cells) => size_of_val(&cells[..]),
-            Self::Links(pairs, _) => size_of_val(&pairs[..]),
+            Self::Links(links) => size_of_val(&links[..]),
             Self::Board(board) => 4 * board.grid.bounds().area() + size_of_val(&board.pieces[..]),
             Self::Add(pieces) => size_of_val(&pieces[..]),
             Self::Remove(ids) => size_of_val(&ids[..]),

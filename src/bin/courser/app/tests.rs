@@ -1,5 +1,7 @@
 //! The whole interface without a window: real clicks and keys, with widgets found by label.
 
+mod monkey;
+
 use std::time::Duration;
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
@@ -289,53 +291,6 @@ fn a_new_map_is_undone_like_any_edit() {
     assert_eq!((user.grid().bounds().area(), &user.get::<Setup>().moves), (64, &Moves::Knight));
     user.clicks("Undo");
     assert_eq!((user.grid(), user.get::<Setup>().mode), (before, Mode::Compare));
-}
-
-#[test]
-fn random_clicks_drags_and_keys_break_nothing_and_are_all_undone() {
-    use rand::{RngExt, seq::IndexedRandom};
-    let keys = [
-        Key::Num1,
-        Key::Num2,
-        Key::Num5,
-        Key::E,
-        Key::A,
-        Key::K,
-        Key::G,
-        Key::T,
-        Key::H,
-        Key::Space,
-        Key::Plus,
-        Key::CloseBracket,
-        Key::ArrowLeft,
-    ];
-    for (seed, scene) in (0..).zip([Scene::Ruins, Scene::FiveByFive, Scene::Contest, Scene::Hexes])
-    {
-        let (mut user, mut dice) = (User::opens(scene), super::pieces::Dice::new(seed));
-        let before = user.grid();
-        user.clicks("Agents");
-        user.clicks("Goals, range and size");
-        for _ in 0..150 {
-            // Below the menu of scenes, some of which are slow to open.
-            let mut anywhere =
-                || Pos2::new(dice.random_range(0.0..1024.0), dice.random_range(36.0..700.0));
-            let (from, to) = (anywhere(), anywhere());
-            match dice.random_range(0..8) {
-                0 => user.presses(Modifiers::NONE, *keys.choose(&mut *dice).unwrap()),
-                1 => user.presses(Modifiers::COMMAND, Key::Z),
-                2 => user.drags(PointerButton::Secondary, from, to),
-                3 | 4 => user.drags(PointerButton::Primary, from, to),
-                _ => {
-                    let on_panel = Pos2::new(from.x * 0.28, from.y);
-                    user.drags(PointerButton::Primary, on_panel, on_panel);
-                }
-            }
-        }
-        while user.get::<super::history::History>().can_undo() {
-            super::history::undo(user.world());
-        }
-        assert_eq!((user.grid().terrain(), user.grid().links().count()), (before.terrain(), 0));
-    }
 }
 
 #[test]

@@ -49,7 +49,8 @@ pub fn plugin(app: &mut App) {
         .insert_resource(WinitSettings { focused_mode: on_demand, unfocused_mode: on_demand })
         .add_systems(
             PreUpdate,
-            drop_repeated_modifiers
+            (drop_repeated_modifiers, keep_quick_chords)
+                .chain()
                 .after(EguiPreUpdateSet::ProcessInput)
                 .before(EguiPreUpdateSet::BeginPass),
         )
@@ -94,6 +95,25 @@ fn drop_repeated_modifiers(mut input: Single<&mut EguiInput>, mut known: Local<e
         egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *known, *now) != *now,
         _ => true,
     });
+}
+
+/// `bevy_egui` gives each key the modifiers of the frame's end, which loses a chord that was over by then.
+fn keep_quick_chords(mut input: Single<&mut EguiInput>, keys: Res<ButtonInput<KeyCode>>) {
+    use KeyCode::{ControlLeft, ControlRight, ShiftLeft, ShiftRight, SuperLeft, SuperRight};
+    let command = if cfg!(target_os = "macos") {
+        [SuperLeft, SuperRight]
+    } else {
+        [ControlLeft, ControlRight]
+    };
+    input.events.retain(|event| {
+        !(matches!(event, egui::Event::Text(_)) && keys.any_just_released(command))
+    });
+    for event in &mut input.events {
+        if let egui::Event::Key { modifiers, .. } = event {
+            modifiers.command |= keys.any_just_released(command);
+            modifiers.shift |= keys.any_just_released([ShiftLeft, ShiftRight]);
+        }
+    }
 }
 
 /// Bevy and winit report these by panicking.

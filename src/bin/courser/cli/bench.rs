@@ -1,13 +1,12 @@
 //! `courser bench`: times a scenario, and checks its lengths.
 
 use std::{
-    fs::File,
-    io::{BufWriter, Write},
+    io::Write,
     path::PathBuf,
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use bevy_courser::{
     Algorithm,
     formats::{Event, Scenario, Trip},
@@ -78,10 +77,10 @@ impl Args {
                 for input in scenario.companion.iter().chain([&self.scenario]) {
                     refuse_to_overwrite(input, path)?;
                 }
-                let name = || path.display().to_string();
-                let mut file = BufWriter::new(File::create(path).with_context(name)?);
-                let report = self.measure(scenario, |cells| write_json(&mut file, &cells));
-                report.and_then(|report| Ok(file.flush().map(|()| report)?)).with_context(name)?
+                crate::files::write(path, |file| {
+                    self.measure(scenario, |cells| write_json(file, &cells))
+                        .map_err(std::io::Error::other)
+                })?
             }
             None => self.measure(scenario, |_| Ok(()))?,
         };

@@ -28,6 +28,8 @@ pub struct Drafts {
     folder: Option<PathBuf>,
     locks: Vec<File>,
     is_edited: bool,
+    /// Whether the last write failed, so that leaving the board must try again.
+    is_behind: bool,
     /// The settings of the open board, as its draft has them.
     kept: Option<Setup>,
     written: Option<Instant>,
@@ -109,6 +111,7 @@ fn is_due(world: &World) -> bool {
 
 fn report(world: &mut World, result: Result<()>) {
     if let Err(why) = result {
+        world.resource_mut::<Drafts>().is_behind = true;
         world.insert_resource(Notice::error(
             &why.context("your work is not being kept automatically, so save it"),
         ));
@@ -117,12 +120,12 @@ fn report(world: &mut World, result: Result<()>) {
 
 /// Begins to write the open board's draft, if it has changed.
 pub fn keep_draft(world: &mut World) {
-    if !is_due(world) {
+    if !is_due(world) && !world.resource::<Drafts>().is_behind {
         return;
     }
     let mut board = Board::present(world);
     let mut drafts = world.resource_mut::<Drafts>();
-    (drafts.is_edited, drafts.written) = (false, Some(Instant::now()));
+    (drafts.is_edited, drafts.is_behind, drafts.written) = (false, false, Some(Instant::now()));
     let mut result = drafts.finish_writing();
     let files = &mut board.setup.files;
     if files.draft.is_none() {
@@ -149,7 +152,7 @@ pub fn keep_when_due(ui: &mut Ui, world: &mut World) {
     if !is_writing {
         let result = drafts.finish_writing();
         report(world, result);
-        if is_rested && !ui.input(|input| input.pointer.any_down()) {
+        if is_rested && is_due(world) && !ui.input(|input| input.pointer.any_down()) {
             keep_draft(world);
         }
     }

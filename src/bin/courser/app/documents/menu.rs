@@ -5,13 +5,45 @@ use std::path::Path;
 use bevy::prelude::*;
 use bevy_egui::{
     EguiClipboard,
-    egui::{Align2, Button, ScrollArea, Ui},
+    egui::{Align2, Button, Key, KeyboardShortcut, Modifiers, ScrollArea, Ui},
 };
 use egui_file_dialog::FileDialog;
 use indicatif::HumanDuration;
 
-use super::{Drafts, Opening, copy, paste, save, saving};
+use super::{
+    Drafts, Opening,
+    saving::{self, copy, save},
+};
 use crate::{app::setup::Setup, files::SCENE_ENDING};
+
+pub struct Item {
+    label: &'static str,
+    pub keys: KeyboardShortcut,
+    hint: &'static str,
+    pub action: fn(&mut World),
+}
+
+const fn item(label: &'static str, key: Key, hint: &'static str, action: fn(&mut World)) -> Item {
+    Item { label, keys: KeyboardShortcut::new(Modifiers::COMMAND, key), hint, action }
+}
+
+/// A shortcut with Shift comes before the same one without, which would also match it.
+pub const MENU: [Item; 6] = [
+    item(
+        "Open…",
+        Key::O,
+        "A scene, a Tiled or LDtk map, a picture or a text grid. Or drop one on the window",
+        ask_to_open,
+    ),
+    Item {
+        keys: KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S),
+        ..item("Save as…", Key::S, "Save the scene under a new name", save_as)
+    },
+    item("Save", Key::S, "The map, its pieces and the settings, as one scene", save),
+    item("Export…", Key::E, "Only the walls, as .map, text, CSV or PNG", ask_to_export),
+    item("Copy as text", Key::C, "Rows of . and #, ready for a test", copy),
+    item("Paste a map", Key::V, "Open the text or spreadsheet cells on the clipboard", paste),
+];
 
 #[derive(Clone, Copy)]
 enum Purpose {
@@ -33,28 +65,12 @@ pub fn menu(
     mut opening: ResMut<Opening>,
     mut commands: Commands,
 ) {
-    let items: [(&str, &str, &str, fn(&mut World)); 6] = [
-        (
-            "Open…",
-            "Ctrl+O",
-            "A scene, a Tiled or LDtk map, a picture or a text grid. Or drop one on the window",
-            ask_to_open,
-        ),
-        ("Save", "Ctrl+S", "The map, its pieces and the settings, as one scene", save),
-        ("Save as…", "Ctrl+Shift+S", "Save the scene under another name", save_as),
-        ("Export…", "Ctrl+E", "Only the walls, as .map, text, CSV or PNG", ask_to_export),
-        ("Copy as text", "Ctrl+C", "Rows of . and #, ready for a test", copy),
-        (
-            "Paste a map",
-            "Ctrl+V",
-            "Open the text or spreadsheet cells on the clipboard",
-            paste_clipboard,
-        ),
-    ];
     let menu = ui.menu_button("File", |ui| {
-        for (label, keys, hint, errand) in items {
-            if ui.add(Button::new(label).shortcut_text(keys)).on_hover_text(hint).clicked() {
-                commands.queue(errand);
+        ui.set_min_width(190.0);
+        for Item { label, keys, hint, action } in MENU {
+            let button = Button::new(label).shortcut_text(ui.ctx().format_shortcut(&keys));
+            if ui.add(button).on_hover_text(hint).clicked() {
+                commands.queue(action);
             }
         }
         let earlier = ui.menu_button("Earlier work", |ui| {
@@ -81,13 +97,13 @@ pub fn menu(
     menu.response.on_hover_text("Open, save and export");
 }
 
-fn paste_clipboard(world: &mut World) {
+fn paste(world: &mut World) {
     let text =
         world.get_resource_mut::<EguiClipboard>().and_then(|mut clipboard| clipboard.get_text());
-    paste(text.unwrap_or_default())(world);
+    world.resource_mut::<Opening>().text(text.unwrap_or_default());
 }
 
-pub fn ask_to_open(world: &mut World) {
+fn ask_to_open(world: &mut World) {
     let endings = vec![SCENE_ENDING, "tmx", "ldtk", "ldtkl", "png", "map", "txt", "csv", "tsv"];
     let picker =
         FileDialog::new().add_file_filter_extensions("Maps", endings).default_file_filter("Maps");
@@ -98,7 +114,7 @@ pub fn save_as(world: &mut World) {
     ask(Purpose::Save, FileDialog::new().title("Save the scene"), SCENE_ENDING, world);
 }
 
-pub fn ask_to_export(world: &mut World) {
+fn ask_to_export(world: &mut World) {
     let formats =
         [("Moving AI map", "map"), ("Text grid", "txt"), ("CSV", "csv"), ("Picture", "png")];
     let picker = formats

@@ -15,7 +15,7 @@ const SECONDS: f64 = 4.0;
 pub struct Notice {
     text: String,
     lasts: bool,
-    is_error: bool,
+    pub is_error: bool,
     since: Option<f64>,
 }
 

@@ -85,6 +85,10 @@ impl Opening {
         self.begin(Wish::File(path, Rule::default()));
     }
 
+    pub fn text(&mut self, text: String) {
+        self.begin(Wish::Text(text));
+    }
+
     pub fn draft(&mut self, path: PathBuf) {
         self.begin(Wish::Draft(path));
     }
@@ -114,11 +118,6 @@ impl Opening {
     }
 }
 
-/// Opens text as a map.
-pub fn paste(text: String) -> impl FnOnce(&mut World) {
-    move |world| world.resource_mut::<Opening>().begin(Wish::Text(text))
-}
-
 pub fn carry_on(ui: &mut Ui, world: &mut World) {
     let mut opening = world.resource_mut::<Opening>();
     if let Some(answer) = opening.asking.as_mut().and_then(|asking| asking.show(ui.ctx())) {
@@ -144,7 +143,15 @@ pub fn carry_on(ui: &mut Ui, world: &mut World) {
         .join()
         .unwrap_or_else(|_| Err(anyhow::anyhow!("the file could not be read")))
     {
-        Ok(board) => Notice::news(put_in_place(&wish, board, world)),
+        Ok(board) => {
+            world.insert_resource(Notice::default());
+            let news = put_in_place(&wish, board, world);
+            // Failing to keep the old board matters more.
+            if world.resource::<Notice>().is_error {
+                return;
+            }
+            Notice::news(news)
+        }
         Err(why) => {
             opening.ask(&wish, why).map_or_else(|why| Notice::error(&why), |()| Notice::default())
         }
@@ -175,12 +182,12 @@ fn put_in_place(wish: &Wish, mut board: Board, world: &mut World) -> String {
 }
 
 /// Takes in only the cells that the editor changed, so that pieces walk on and painting stays.
-fn reload(old: &Arc<Source>, new: Board, world: &mut World) -> String {
+fn reload(old: &Arc<Source>, mut new: Board, world: &mut World) -> String {
     let setup = world.resource::<Setup>();
     if !setup.files.source.as_ref().is_some_and(|open| Arc::ptr_eq(open, old)) {
         return String::new();
     }
-    let has_same_costs = setup.costs == new.setup.costs;
+    let (name, has_same_costs) = (name_of(&old.files[0].0), setup.costs == new.setup.costs);
     let nav = nav_mut(world);
     if has_same_costs && (nav.bounds(), nav.shape()) == (new.grid.bounds(), new.grid.shape()) {
         let cells = new.grid.bounds().cells().zip(new.grid.terrain()).zip(&old.terrain);
@@ -189,9 +196,16 @@ fn reload(old: &Arc<Source>, new: Board, world: &mut World) -> String {
         make(Change::Cells(changed.collect()), world);
         world.resource_mut::<Setup>().files.source = new.setup.files.source;
     } else {
+        let (Board { setup, mut pieces, .. }, bounds) = (Board::present(world), new.grid.bounds());
+        pieces.retain(|piece| bounds.contains(piece.home));
+        let Setup { costs, files, start, goal, .. } = new.setup;
+        (new.setup, new.pieces) = (Setup { costs, files, start, goal, ..setup }, pieces);
         make(Change::Board(Box::new(new)), world);
+        return format!(
+            "{name} has another size or other costs. Undo brings back what you painted"
+        );
     }
-    format!("{} was saved again, and the map has followed", name_of(&old.files[0].0))
+    format!("{name} was saved again, and the map has followed")
 }
 
 /// Makes a change that is one step to undo.

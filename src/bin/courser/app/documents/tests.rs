@@ -4,7 +4,7 @@ use std::{fs, path::Path, thread, time::Duration};
 
 use bevy::prelude::*;
 use bevy_courser::{formats, prelude::*};
-use bevy_egui::egui::{Event, Key, Modifiers, PointerButton};
+use bevy_egui::egui::{Key, Modifiers, PointerButton};
 use clap::ValueEnum;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
@@ -177,7 +177,7 @@ fn a_copied_map_pastes_as_the_same_walls() {
     let text = user.get::<super::Dialog>().copied.clone().unwrap();
     assert!(text.starts_with(".....\n.###.\n"));
     let mut other = User::opens(Scene::Trap);
-    other.0.input_mut().events.push(Event::Paste(text));
+    other.world().resource_mut::<Opening>().text(text);
     other.waits_for_file();
     assert_eq!(other.grid().terrain(), before.terrain());
 }

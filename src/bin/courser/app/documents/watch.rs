@@ -50,13 +50,10 @@ pub fn look_for_changes(
 
 fn begin(source: &Source, waker: Waker) -> Arc<AtomicBool> {
     let changed = Arc::new(AtomicBool::new(false));
-    let (flag, paths) = (
-        Arc::downgrade(&changed),
-        source.files.iter().map(|file| file.0.clone()).collect::<Vec<_>>(),
-    );
+    let flag = Arc::downgrade(&changed);
+    let (paths, mut told): (Vec<_>, Vec<_>) = source.files.iter().cloned().unzip();
     thread::spawn(move || {
         let stamps = || paths.iter().map(|path| stamp(path)).collect::<Vec<_>>();
-        let mut told = stamps();
         let mut last = told.clone();
         while let Some(flag) = flag.upgrade() {
             // An editor takes a moment to write, so a change counts once it holds still.

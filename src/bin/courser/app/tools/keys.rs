@@ -22,22 +22,9 @@ pub fn shortcuts(InMut(ui): InMut<Ui>, mut hand: Hand, dialog: Res<documents::Di
         } else if input.consume_key(Modifiers::COMMAND, Key::Z) {
             hand.commands.queue(history::undo);
         }
-        let errands: [(Modifiers, Key, fn(&mut World)); 4] = [
-            (Modifiers::COMMAND, Key::O, documents::ask_to_open),
-            (Modifiers::COMMAND | Modifiers::SHIFT, Key::S, documents::save_as),
-            (Modifiers::COMMAND, Key::S, documents::save),
-            (Modifiers::COMMAND, Key::E, documents::ask_to_export),
-        ];
-        for (modifiers, key, errand) in errands {
-            if input.consume_key(modifiers, key) {
-                hand.commands.queue(errand);
-            }
-        }
-        for event in &input.events {
-            match event {
-                egui::Event::Copy => hand.commands.queue(documents::copy),
-                egui::Event::Paste(text) => hand.commands.queue(documents::paste(text.clone())),
-                _ => {}
+        for item in documents::MENU {
+            if input.consume_shortcut(&item.keys) {
+                hand.commands.queue(item.action);
             }
         }
         let mut presses = |key| input.count_and_consume_key(Modifiers::NONE, key) as i32;

@@ -6,6 +6,7 @@ use bevy_egui::egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Ui
 
 use super::{Stroke, Tool, Toolbox, strokes};
 use crate::app::{
+    documents::Drafts,
     errands,
     history::{Change, History},
     pieces::{self, Grouped, Piece, Roster},
@@ -49,6 +50,7 @@ pub struct Hand<'w, 's> {
     pub(super) setup: ResMut<'w, Setup>,
     pub(super) view: ResMut<'w, View>,
     roster: ResMut<'w, Roster>,
+    drafts: ResMut<'w, Drafts>,
     pub(super) playback: ResMut<'w, Playback>,
     nav: Single<'w, 's, &'static NavGrid>,
     pieces: Query<'w, 's, (Entity, &'static Piece, &'static Transform)>,
@@ -130,7 +132,10 @@ impl Hand<'_, '_> {
         let cell = self.nav.shape().cell_at(point);
         match drag.gesture {
             Gesture::Join(from) if lens.pane.contains(position) && self.nav.is_open(cell) => {
-                self.commands.queue(Change::Links(vec![[from, cell]], true));
+                self.commands.queue(Change::Links(vec![
+                    ([from, cell], Some(1.0)),
+                    ([cell, from], Some(1.0)),
+                ]));
             }
             Gesture::Figure(terrain, from) if self.toolbox.stroke == Stroke::Line => {
                 self.paint(
@@ -148,7 +153,7 @@ impl Hand<'_, '_> {
             }
             Gesture::Select(_) => {
                 if let Some(piece) = self.piece_at(lens, point) {
-                    self.select(|entity, _| entity == piece)
+                    self.select(|entity, _| entity == piece);
                 } else {
                     let goal = self.nav.nearest_open(cell, self.nav.profile()).unwrap_or(cell);
                     self.commands.run_system_cached_with(errands::order, goal);
@@ -243,14 +248,17 @@ impl Hand<'_, '_> {
                     let mut ids: Vec<_> = self.pieces_at(lens, to).map(|(_, id)| id).collect();
                     ids.sort_unstable();
                     self.commands.queue(Change::Remove(ids));
-                    let links = self.nav.links().filter(|link| link.from == cell);
+                    let links =
+                        self.nav.links().filter(|link| link.from == cell || link.to == cell);
                     self.commands.queue(Change::Links(
-                        links.map(|link| [link.from, link.to]).collect(),
-                        false,
+                        links.map(|link| ([link.from, link.to], None)).collect(),
                     ));
                 }
             }
-            Gesture::MoveStart if self.nav.is_open(cell) => self.setup.start = cell,
+            Gesture::MoveStart if self.nav.is_open(cell) => {
+                self.setup.start = cell;
+                self.drafts.note_edit();
+            }
             Gesture::MoveGoal if self.nav.is_open(cell) => {
                 self.commands.run_system_cached_with(errands::order, cell);
             }
