@@ -210,9 +210,25 @@ impl Grid {
     /// Changes every cell of the rectangle between two corners, both included.
     pub fn fill(&mut self, corner: impl Into<Cell>, opposite: impl Into<Cell>, terrain: Terrain) {
         let (a, b, bounds) = (corner.into(), opposite.into(), self.bounds());
-        for cell in cells_between(a.min(b).max(bounds.min()), a.max(b).min(bounds.max())) {
+        let cells = cells_between(a.min(b).max(bounds.min()), a.max(b).min(bounds.max()));
+        self.set_many(cells.map(|cell| (cell, terrain)));
+    }
+
+    /// [Sets](Self::set) some cells. For a large part of the grid it is much quicker than one at a time.
+    pub fn set_many(&mut self, cells: impl IntoIterator<Item = (impl Into<Cell>, Terrain)>) {
+        let (bounds, mut cells) = (self.bounds(), cells.into_iter());
+        // Following an edit costs as much as making the tables afresh for some dozens of cells.
+        let mut followed = 0;
+        while followed < Journal::CAPACITY.max(bounds.area() / 64) {
+            let Some((cell, terrain)) = cells.next() else { return };
+            followed += usize::from(self.set(cell, terrain).is_some_and(|old| old != terrain));
+        }
+        let layers = std::mem::take(&mut self.layers);
+        for (cell, terrain) in cells {
             self.set(cell, terrain);
         }
+        self.layers =
+            layers.iter().map(|layer| Layer::lasting(&layer.profile, &self.cells)).collect();
     }
 
     /// The present moment, to compare with a later one.

@@ -224,12 +224,14 @@ impl Layer {
         if index.landmarks.is_none() && index.landmarks_asked.load(Relaxed) && landmarks_fit() {
             return Some(Kind::Landmarks);
         }
-        if let Some(bits) = self.even_bits() {
+        if let Some(bits) = self.walking_bits(cells) {
             let fresh = index.hubs.as_ref().is_some_and(AgingHubs::is_fresh);
             // Beside hub labels, landmarks serve only the requests that those cannot.
             let spare =
                 || budget.saturating_sub(index.hubs.as_ref().map_or(0, |aging| aging.hubs.bytes()));
-            if fresh && (eager || Landmarks::bytes_for(cells, self) > spare()) {
+            if fresh
+                && ((eager && !self.prices.linked) || Landmarks::bytes_for(cells, self) > spare())
+            {
                 return None;
             }
             let hopeless =

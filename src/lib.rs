@@ -55,4 +55,6 @@ pub mod prelude {
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/recipes.md")]
+#[doc = include_str!("../docs/crowds.md")]
+#[doc = include_str!("../docs/formats.md")]
 struct Manual;

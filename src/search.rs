@@ -13,6 +13,7 @@ pub(crate) mod pool;
 pub(crate) mod quest;
 mod questions;
 pub(crate) mod queue;
+pub(crate) mod relay;
 mod request;
 pub(crate) mod route;
 mod run;
@@ -163,7 +164,7 @@ impl Progress {
         let layer = &*grid.layer(request.profile.as_ref());
         let (cells, moment) = (layer.cells(grid), (grid.revision(), layer.index.edition));
 
-        let (quest, paused) = match self.run.take() {
+        let (mut quest, paused) = match self.run.take() {
             Some((then, quest, run)) if then == moment => (quest, Some(run)),
             _ => {
                 self.expanded = 0;
@@ -178,8 +179,12 @@ impl Progress {
         {
             return Ok(Some(present(grid, layer, request, &quest, found)));
         }
+        if paused.is_none() && request.is_automatic() {
+            quest.mask(cells, layer, work);
+        }
         let estimator = quest.estimator(grid, layer, request);
-        let setting = Setting { cells, layer, estimator, barred: &quest.barred };
+        let setting =
+            Setting { cells, layer, estimator, barred: &quest.barred, bits: quest.bits(layer) };
         let mut run = paused.unwrap_or_else(|| Run::begin(grid, setting, request, &quest, watcher));
         let before = *work;
         let (halt, expanded) = run.advance(setting, &quest, watcher, work);

@@ -61,7 +61,8 @@ impl Grid {
         let (cells, source) = (layer.cells(self), quest::start_node(self, layer, start)?);
         let mut barred = quest::barred(cells, layer, avoided);
         barred.retain(|&node| node != source);
-        let setting = Setting { cells, layer, estimator: zero.fit(layer), barred: &barred };
+        let setting =
+            Setting { cells, layer, estimator: zero.fit(layer), barred: &barred, bits: None };
         let budget = (f64::from(budget) * Cost::STEP.0 as f64).round() as u64 / layer.prices.unit;
         let mut within = Within { budget, reached: Vec::new() };
         let mut sweep =

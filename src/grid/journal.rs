@@ -40,7 +40,7 @@ pub(crate) struct Journal {
 }
 
 impl Journal {
-    const CAPACITY: usize = 4096;
+    pub const CAPACITY: usize = 4096;
 
     pub fn record(&mut self, edit: Edit) {
         if self.recent.len() == Self::CAPACITY {

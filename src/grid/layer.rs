@@ -8,6 +8,7 @@ use crate::{
         elbow::Gait,
         labels::{LINK, Via},
         metric::Metric,
+        relay,
     },
 };
 
@@ -75,10 +76,18 @@ impl Layer {
         Regions::unlabelled(self.profile.moves(), &self.moves, &self.prices, cells)
     }
 
-    /// The bits, if all open cells cost the same, as jumps and hub labels need.
+    /// The bits, if all open cells cost the same and there are no links, as jumps need.
     #[inline]
     pub fn even_bits(&self) -> Option<&Bits> {
         self.bits.as_ref().filter(|_| self.prices.is_uniform())
+    }
+
+    /// The bits, if hub labels can serve: all open cells cost the same, and any links are few.
+    #[inline]
+    pub fn walking_bits(&self, cells: &Cells) -> Option<&Bits> {
+        let is_even =
+            self.prices.cheapest == self.prices.dearest && cells.links.count() <= relay::MOST;
+        self.bits.as_ref().filter(|_| is_even)
     }
 
     /// Whether jump point search beats A*. Among scattered walls its jumps are too short to.

@@ -56,6 +56,11 @@ impl Links {
         self.prices[0].is_empty()
     }
 
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.prices[0].len()
+    }
+
     pub fn all(&self) -> impl Iterator<Item = (Cell, Cell, u32)> {
         self.prices[0].iter().map(|(&[from, to], &price)| (from.into(), to.into(), price))
     }

@@ -71,8 +71,13 @@ impl Landmarks {
             meter.spend(SLICE / 2).await;
         }
         let (zero, pool, mut source) = (Heuristic::ZERO, Pool::default(), seed);
-        let setting =
-            Setting { cells: &cells, layer: &layer, estimator: zero.fit(&layer), barred: &[] };
+        let setting = Setting {
+            cells: &cells,
+            layer: &layer,
+            estimator: zero.fit(&layer),
+            barred: &[],
+            bits: None,
+        };
         let sweeps = (0..COUNT).flat_map(|lane| (0..ways).rev().map(move |way| (Some(lane), way)));
         for (lane, way) in std::iter::once((None, 0)).chain(sweeps) {
             let (ends, backward) = ((source, bounds.cell(source)), way == 1);

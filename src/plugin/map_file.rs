@@ -177,9 +177,7 @@ fn adopt(old: &mut Grid, new: Grid) {
         && (new.links().next().is_none() || old.links().eq(new.links()))
     {
         old.set_profile(profile);
-        for (cell, &terrain) in new.bounds().cells().zip(new.terrain()) {
-            old.set(cell, terrain);
-        }
+        old.set_many(new.bounds().cells().zip(new.terrain().iter().copied()));
     } else {
         *old = new.with_profile(profile).with_index_budget(old.index_budget);
     }

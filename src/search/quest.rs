@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Algorithm, Approach, Bounds, Cell, Grid, Moves, NoRoute, Request,
-    grid::{Cells, Footprint, Layer, Node, cells_between},
+    grid::{Bits, Cells, Footprint, Layer, Node, cells_between},
 };
 
 pub(super) struct Quest {
@@ -20,6 +20,8 @@ pub(super) struct Quest {
     pub effort: u64,
     /// What the heuristic knows of each link.
     entrances: Vec<(Cell, u64)>,
+    /// The layer's bits with the barred nodes closed.
+    masked: Option<Box<Bits>>,
 }
 
 pub(super) enum Ends {
@@ -95,7 +97,14 @@ impl Quest {
         if let (&[goal], Approach::ON) = (request.goals(), request.approach) {
             let node = cells.bounds.node(goal).filter(|_| is_free(goal)).ok_or_else(why_none)?;
             return if may_reach(node) {
-                Ok(Self { start, ends: Ends::One(node), barred, effort: 0, entrances: Vec::new() })
+                Ok(Self {
+                    start,
+                    ends: Ends::One(node),
+                    barred,
+                    effort: 0,
+                    entrances: Vec::new(),
+                    masked: None,
+                })
             } else {
                 Err(NoRoute::Unreachable)
             };
@@ -145,7 +154,35 @@ impl Quest {
             barred,
             effort: looked_at.get() / 2,
             entrances: Vec::new(),
+            masked: None,
         })
+    }
+
+    /// Lets a search jump in spite of barred nodes, if it is long enough to pay for a copy of the bits.
+    pub fn mask(&mut self, cells: &Cells, layer: &Layer, work: &mut u64) {
+        let (Some(bits), &Ends::One(end), [_, ..]) =
+            (layer.even_bits(), &self.ends, &self.barred[..])
+        else {
+            return;
+        };
+        let effort = (cells.terrain.len() / 2048 + 2 * self.barred.len()) as u64;
+        let steps =
+            (cells.bounds.local(self.start) - cells.bounds.local(end)).abs().max_element() as u64;
+        if layer.suits_jumps() && steps * steps / 8 >= effort {
+            let mut masked = bits.clone();
+            for cell in self.barred.iter().map(|&node| cells.bounds.local(node)) {
+                if masked.is_open(cell) {
+                    masked.flip(cell);
+                }
+            }
+            (self.masked, *work) = (Some(Box::new(masked)), work.saturating_sub(effort));
+        }
+    }
+
+    /// The bits for jumps, if there are any that keep off the barred nodes.
+    #[inline]
+    pub fn bits<'a>(&'a self, layer: &'a Layer) -> Option<&'a Bits> {
+        self.masked.as_deref().or(layer.even_bits().filter(|_| self.barred.is_empty()))
     }
 
     /// The nodes where a route may end.

@@ -33,7 +33,7 @@ impl Run {
             setting.layer.index.ask_for_landmarks();
         }
         let (goal, single) = (quest.nodes()[0], matches!(quest.ends, Ends::One(_)));
-        let can_jump = single && quest.barred.is_empty();
+        let can_jump = single && setting.bits.is_some();
         let algorithm = match request.algorithm {
             Algorithm::Bidirectional if single => {
                 return Self::TwoWay(Bidirectional::begin(

@@ -5,6 +5,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use super::{
     elbow::Orders,
     quest::{Quest, keeps_clear},
+    relay,
     run::Found,
 };
 use crate::grid::{Bits, Cells, Layer, Node};
@@ -17,8 +18,10 @@ const MOST_TRIED: usize = 160;
 /// A shortest route, if open ground or an index gives one.
 #[inline]
 pub(super) fn find(cells: &Cells, layer: &Layer, quest: &Quest, work: &mut u64) -> Option<Found> {
-    let bits = layer.even_bits()?;
+    let bits = layer.walking_bits(cells)?;
     let found = match quest.nodes() {
+        ends if layer.prices.linked => (ends.len() <= relay::MOST)
+            .then(|| relay::find(cells, layer, bits, quest.start, ends, work))?,
         &[end] => between(cells, layer, bits, [quest.start, end], work),
         _ => nearest(cells, layer, bits, quest, work),
     };
@@ -65,7 +68,7 @@ fn nearest(
 }
 
 #[inline]
-fn between(
+pub(super) fn between(
     cells: &Cells,
     layer: &Layer,
     bits: &Bits,

@@ -16,8 +16,8 @@ pub(crate) fn straighten(
     start: Cell,
     legs: &mut Vec<Leg>,
 ) {
-    if let Some(bits) = layer.even_bits().filter(|_| barred.is_empty()) {
-        let clear = |from, leg: Leg| bits.is_clear(from, leg.offset, leg.count);
+    if let Some(bits) = layer.walking_bits(cells).filter(|_| barred.is_empty()) {
+        let clear = |from, leg: Leg| !leg.link && bits.is_clear(from, leg.offset, leg.count);
         return swap_legs(start - cells.bounds.min(), legs, |from, first, second| {
             clear(from, second) && clear(from + second.span(), first)
         });

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Algorithm, Cell,
-    grid::{Cells, Layer, MoveSet, Node},
+    grid::{Bits, Cells, Layer, MoveSet, Node},
 };
 
 /// What a sweep reads, but cannot hold while it is paused.
@@ -26,6 +26,8 @@ pub(crate) struct Setting<'a> {
     pub estimator: Estimator<'a>,
     /// The nodes to keep off, as if they were walls.
     pub barred: &'a [Node],
+    /// What jumps read, with the barred nodes closed. `None` rules them out.
+    pub bits: Option<&'a Bits>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,7 +58,7 @@ impl Sweep {
         backward: bool,
         watcher: &mut impl Watcher,
     ) -> Self {
-        let Setting { cells, layer, estimator, barred } = setting;
+        let Setting { cells, layer, estimator, barred, bits } = setting;
         let dearest_step = layer.moves.longest() * layer.prices.dearest;
         // H rises by no more than the step back costs, if there is one.
         let rise = match estimator.landmarks {
@@ -65,7 +67,7 @@ impl Sweep {
             Some(_) if layer.moves.is_symmetric() => 2 * dearest_step,
             Some(_) => u64::MAX,
         };
-        let jumps = algorithm == Algorithm::JumpPoint && layer.even_bits().is_some();
+        let jumps = algorithm == Algorithm::JumpPoint && bits.is_some();
         let order = match algorithm {
             Algorithm::BreadthFirst => Order::Fifo,
             Algorithm::Greedy => Order::Heap,
@@ -147,7 +149,7 @@ impl Sweep {
                 .max(quick_bound.as_ref().map_or(0, |bound| bound(node)))
         };
         let metric = metric.filter(|_| bound.is_some() == estimator.landmarks.is_some());
-        if let Some(bits) = layer.even_bits().filter(|_| self.jumps) {
+        if let Some(bits) = setting.bits.filter(|_| self.jumps) {
             let parents = Shared::from_mut(&mut parents[..]).as_slice_of_cells();
             let graph = Jumps {
                 painter: (),
@@ -202,7 +204,7 @@ impl Sweep {
 
     /// The moves between the source and a node that the sweep has reached, as a walker takes them.
     pub fn legs(&self, setting: Setting, mut node: Node) -> Vec<Leg> {
-        if let Some(bits) = setting.layer.even_bits().filter(|_| self.jumps) {
+        if let Some(bits) = setting.bits.filter(|_| self.jumps) {
             return jumps::legs(
                 bits.gait,
                 setting.cells.bounds,

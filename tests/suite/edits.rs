@@ -66,3 +66,31 @@ fn the_nearest_open_cell_is_nearest_as_the_crow_flies() {
     assert_eq!(nearest((i32::MIN, i32::MIN)), Some(Cell::ZERO));
     assert_eq!(drawn("##").nearest_open((0, 0), grid.profile()), None);
 }
+
+#[test]
+fn a_vast_edit_leaves_the_grid_as_single_ones_would() {
+    let knight = Profile::new(Moves::Knight).with_size(2).unwrap();
+    let (mut at_once, mut singly) = (Grid::new(128, 128), Grid::new(128, 128));
+    at_once.keep_profile(&knight);
+    at_once.cover(1, [(100, 100)], Terrain::WALL);
+    at_once.prepare();
+    let (before, cells) = (at_once.revision(), at_once.bounds().cells());
+    let edits: Vec<_> =
+        cells.map(|cell| (cell, Terrain(if cell.x == 64 && cell.y > 3 { 1 } else { 2 }))).collect();
+    at_once.set_many(edits.iter().copied());
+    assert_eq!(
+        (at_once.get((100, 100)), at_once.edits_since(before).is_none()),
+        (Some(Terrain::WALL), true)
+    );
+    at_once.uncover(1);
+    for (cell, terrain) in edits {
+        singly.set(cell, terrain);
+    }
+    for request in [
+        Request::new((0, 127), (120, 120)),
+        Request::new((0, 120), (120, 120)).with_profile(knight),
+    ] {
+        assert_eq!(at_once.distance(&request), singly.distance(&request));
+    }
+    assert_eq!(at_once, singly);
+}

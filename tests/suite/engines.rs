@@ -104,6 +104,29 @@ proptest! {
     }
 
     #[test]
+    fn hub_labels_and_jumps_are_right_with_links_or_cells_to_avoid(
+        mut world in even_worlds(32),
+        links in prop::collection::vec((any::<[u16; 2]>(), link_prices()), 0..8),
+        trips in prop::collection::vec(any::<[u16; 3]>(), 20),
+    ) {
+        for (ends, price) in links { world.link(ends, price); }
+        let mut grid = world.grid();
+        grid.prepare();
+        for trip in trips {
+            let [start, goal, avoided] = trip.map(|it| world.open_cell(it.into()));
+            let plain = grid.route(start, goal);
+            prop_assert!(plain.as_ref().map_or(true, |route| route.expanded() == 0));
+            prop_assert_eq!(plain.clone().map(|route| world.audit(&route, start, goal)), world.shortest(start, goal));
+
+            let halfway = plain.ok().and_then(|route| route.cells().nth(route.step_count() / 2));
+            world.avoided = halfway.map(Into::into).into_iter().chain([avoided]).filter(|&it| it != start).collect();
+            let detour = grid.find(&Request::new(start, goal).avoiding(world.avoided.clone()));
+            prop_assert_eq!(detour.map(|route| world.audit(&route, start, goal)), world.shortest(start, goal));
+            world.avoided.clear();
+        }
+    }
+
+    #[test]
     fn hub_labels_are_right_from_one_cell_to_every_other(world in even_worlds(20), start: u16) {
         let (mut grid, start) = (world.grid(), world.open_cell(start.into()));
         grid.prepare();

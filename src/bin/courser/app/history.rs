@@ -36,14 +36,14 @@ impl Change {
 
     fn make(self, world: &mut World) -> Option<Self> {
         match self {
-            Self::Cells(mut cells) => {
+            Self::Cells(cells) => {
                 let mut nav = nav_mut(world);
-                cells.retain_mut(|(cell, terrain)| {
-                    let old = nav.set(*cell, *terrain).unwrap_or(*terrain);
-                    std::mem::replace(terrain, old) != old
-                });
-                cells.reverse();
-                (!cells.is_empty()).then_some(Self::Cells(cells))
+                let old = |&(cell, new): &(Cell, Terrain)| {
+                    Some((cell, nav.ground(cell).filter(|&old| old != new)?))
+                };
+                let inverse: Vec<_> = cells.iter().filter_map(old).collect();
+                nav.set_many(cells);
+                (!inverse.is_empty()).then_some(Self::Cells(inverse))
             }
             Self::Links(mut links) => {
                 let mut nav = nav_mut(world);
