@@ -138,6 +138,8 @@ pub(in crate::plugin) struct Progress {
     pub is_stuck: bool,
     /// Whether it is stuck, and not in one of its ever rarer spells of trying everything again.
     pub is_calm: bool,
+    /// Whether it is stuck with few others around, so that waiting its turn will not help.
+    pub is_stranded: bool,
 }
 
 impl Progress {
@@ -152,6 +154,7 @@ impl Progress {
             spot: (cell, 0),
             is_stuck: false,
             is_calm: false,
+            is_stranded: false,
         }
     }
 

@@ -104,13 +104,16 @@ pub(in crate::plugin) fn steer(
             traffic.leader = who;
             if traffic.is_undecided(who) {
                 chooser.choose(&mut traffic, who);
+                let Member { stance, ref progress, .. } = traffic.crowd[who];
+                let is_stranded = progress.is_stuck && !traffic.crowd.is_jammed_at(stance.cell);
                 let Member { held, progress, .. } = &mut traffic.crowd[who];
+                progress.is_stranded = is_stranded;
                 if *held {
                     progress.rests_until =
                         progress.stalled + (progress.stalled / 4).min(LONGEST_REST);
                 }
-                // One that is stuck must not keep the rest waiting too.
-                *held &= !progress.is_stuck;
+                // One that is stranded must not keep the rest waiting too.
+                *held &= !is_stranded;
             }
         }
     }

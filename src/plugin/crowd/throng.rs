@@ -9,7 +9,11 @@ use super::{
     ledger::{Crowd, Hold},
     member::Member,
 };
-use crate::{Cell, Cost, crowd::step::Who, grid::cost::STRAIGHT};
+use crate::{
+    Cell, Cost,
+    crowd::step::Who,
+    grid::{cells_between, cost::STRAIGHT},
+};
 
 // What each neighbour adds to a cell's score, and how much of the sum goes unnoticed.
 const IN_THE_WAY: u64 = STRAIGHT * 90 / 100;
@@ -36,9 +40,17 @@ impl Bearing {
                 .map_or(Cell::ZERO, |step| (step.to - step.from).signum())
                 .as_i8vec2(),
             is_idle: member.since.is_none() || member.is_fixture(),
-            is_pressing: member.progress.is_stuck && !member.progress.is_calm,
+            is_pressing: member.progress.is_stranded && !member.progress.is_calm,
             is_held_up: member.progress.stalled > 2 * Cost::STEP.0,
         }
+    }
+}
+
+impl Crowd {
+    /// Whether nearly half of the 5 × 5 cells around one are taken.
+    pub(super) fn is_jammed_at(&self, middle: Cell) -> bool {
+        cells_between(middle - 2, middle + 2).filter_map(|cell| self.holder(cell, Hold::On)).count()
+            >= 11
     }
 }
 

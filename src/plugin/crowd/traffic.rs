@@ -53,7 +53,7 @@ impl Traffic<'_, '_, '_> {
     fn can_push(&self, other: Who) -> bool {
         let (leader, member) = (&self.crowd[self.leader], &self.crowd[other]);
         let outranks = (leader.priority(), self.leader) < (member.priority(), other)
-            || (member.progress.is_stuck && !leader.progress.is_stuck);
+            || (member.progress.is_stranded && !leader.progress.is_stuck);
         // One that is only going home disturbs nobody.
         let is_gathered =
             leader.claim.is_some() && member.has_arrived && member.goal == leader.goal;
@@ -125,7 +125,7 @@ impl Traffic<'_, '_, '_> {
 
 impl Floor for Traffic<'_, '_, '_> {
     type Place = Cell;
-    const LONGEST_PUSH: u32 = 24;
+    const LONGEST_PUSH: u32 = 96;
 
     fn place(&self, who: Who) -> Cell {
         self.crowd[who].stance.cell

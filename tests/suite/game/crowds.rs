@@ -217,9 +217,9 @@ fn a_pinned_traveller_has_right_of_way_over_an_older_one() {
 
 #[test]
 fn a_row_of_idle_agents_too_long_to_push_is_walked_round() {
-    let open = ".".repeat(40);
-    let mut game = Game::new(drawn(&format!("{open}/.{}./{open}", "#".repeat(38))));
-    let mut agents: Vec<_> = (2..36).map(|x| game.solid((x, 0), ())).collect();
-    agents.push(game.solid((1, 0), Goal::at((38, 0))));
-    assert_eq!(game.jostle(&agents, 80).last(), Some(&(38, 0)));
+    let open = ".".repeat(110);
+    let mut game = Game::new(drawn(&format!("{open}/.{}./{open}", "#".repeat(108))));
+    let mut agents: Vec<_> = (2..106).map(|x| game.solid((x, 0), ())).collect();
+    agents.push(game.solid((1, 0), Goal::at((108, 0))));
+    assert_eq!(game.jostle(&agents, 150).last(), Some(&(108, 0)));
 }
