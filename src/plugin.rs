@@ -3,6 +3,7 @@
 mod agent;
 mod core_types;
 mod crowd;
+mod cursor;
 mod diagnostics;
 mod flow;
 #[cfg(feature = "gizmos")]

@@ -11,7 +11,9 @@ mod member;
 mod muster;
 mod obstacles;
 mod pass;
+mod progress;
 mod steer;
+mod steered;
 mod throng;
 mod traffic;
 

@@ -11,7 +11,7 @@ use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use glam::Vec3;
 
-use super::{Agent, FlowField, Journey, NavGrid, Status, journey::Cursor, planner::Planner};
+use super::{Agent, FlowField, Journey, NavGrid, Status, cursor::Cursor, planner::Planner};
 use crate::{Approach, Cell, Cost, NoRoute, Request, Route, search::quest};
 
 /// Insert this on an [`Agent`] to send it somewhere, and remove it to stop the agent at the next
@@ -155,7 +155,8 @@ pub struct Arrived {
     pub goal: Cell,
     /// The entity there, if the goal was made of entities.
     pub target: Option<Entity>,
-    /// `false` if it has only come as close as it can.
+    /// `false` if it has only come as close as it can: by [`Goal::or_closest`], or because it is
+    /// [`Solid`](super::Solid) and has stopped near a goal that was taken.
     pub reached: bool,
 }
 

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use bevy_ecs::prelude::*;
 use bevy_tasks::{ComputeTaskPool, TaskPool};
 
-use super::{CourserSettings, FlowField, Journey, Moving, NavGrid, Status, journey::Cursor};
+use super::{CourserSettings, FlowField, Journey, Moving, NavGrid, Status, cursor::Cursor};
 use crate::{Cell, Grid, NoRoute, Profile, Route, Search};
 
 const LANES: usize = 8;
@@ -83,6 +83,14 @@ impl Planner {
         }
     }
 
+    /// Has the grid keep tables for an agent's profile, for as long as any agent has that.
+    pub fn keep_profile(&mut self, nav: &mut Mut<NavGrid>, journey: &Journey) {
+        if let Some(profile) = journey.rules.profile.as_ref().filter(|it| !nav.keeps_profile(it)) {
+            nav.bypass_change_detection().keep_profile(profile);
+            self.profiles.push(profile.clone());
+        }
+    }
+
     pub fn waiting(&self) -> usize {
         self.needy.len() + self.hopeful.len()
     }
@@ -128,12 +136,7 @@ impl Planner {
                 continue;
             }
             journey.status = Status::Searching;
-            if let Some(profile) = &journey.rules.profile
-                && !nav.keeps_profile(profile)
-            {
-                nav.bypass_change_detection().keep_profile(profile);
-                self.profiles.push(profile.clone());
-            }
+            self.keep_profile(nav, &journey);
             while self.lanes[turn % LANES].paused.is_some() {
                 turn += 1;
             }

@@ -6,7 +6,7 @@ use bevy_transform::components::Transform;
 use glam::Affine3A;
 
 use super::{
-    Journey, NavGrid, Status, impact::Impact, journey::Cursor, planner::Planner, stride::Stride,
+    Journey, NavGrid, Status, cursor::Cursor, impact::Impact, planner::Planner, stride::Stride,
 };
 use crate::{Cell, Layout, Revision, Route, Shape, StepKind};
 

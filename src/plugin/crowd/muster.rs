@@ -18,17 +18,23 @@ use crate::{
 
 /// An agent that found no room anywhere looks again every so many ticks.
 const RETRY: u64 = 32;
+/// The seat of one that found none.
+const NO_ROOM: Option<u32> = Some(u32::MAX);
+
+type Solids<'w, 's> = Query<
+    'w,
+    's,
+    (Entity, &'static mut Journey, &'static mut Transform, Has<SelfMoved>),
+    (With<Solid>, With<Agent>),
+>;
 
 pub(in crate::plugin) fn muster(
-    mut grids: Query<(Entity, &NavGrid, &mut Crowd, &mut Planner)>,
-    mut agents: Query<
-        (Entity, &mut Journey, &mut Transform, Has<SelfMoved>),
-        (With<Solid>, With<Agent>),
-    >,
+    mut grids: Query<(Entity, &mut NavGrid, &mut Crowd, &mut Planner)>,
+    mut agents: Solids,
     mut commands: Commands,
 ) {
-    for (grid, nav, crowd, mut planner) in &mut grids {
-        let crowd = crowd.into_inner();
+    for (grid, mut nav_mut, crowd, mut planner) in &mut grids {
+        let (nav, crowd) = (&*nav_mut, crowd.into_inner());
         if (crowd.bounds, crowd.shape) != (nav.bounds(), nav.shape()) {
             *crowd = Crowd::new(nav.bounds(), nav.shape());
         }
@@ -65,38 +71,48 @@ pub(in crate::plugin) fn muster(
             crowd.cancel(who);
         }
 
-        // Those that have room come first, so that nobody is put in their place.
-        let mut search = None;
-        for may_displace in [false, true] {
-            newcomers.retain(|&entity| {
-                let Ok((_, mut journey, mut transform, self_moved)) = agents.get_mut(entity) else {
+        for (_, journey, ..) in agents.iter_many(&newcomers) {
+            planner.keep_profile(&mut nav_mut, journey);
+        }
+        seat(newcomers, (&nav_mut, crowd, &mut planner), &mut agents, &mut commands);
+    }
+}
+
+fn seat(
+    mut newcomers: Vec<Entity>,
+    (nav, crowd, planner): (&NavGrid, &mut Crowd, &mut Planner),
+    agents: &mut Solids,
+    commands: &mut Commands,
+) {
+    // Those that have room come first, so that nobody is put in their place.
+    let mut search = None;
+    for may_displace in [false, true] {
+        newcomers.retain(|&entity| {
+            let Ok((_, mut journey, mut transform, self_moved)) = agents.get_mut(entity) else {
+                return false;
+            };
+            let footprint = Footprint::new(journey.profile_on(nav), nav.shape());
+
+            if !crowd.has_room(footprint, Stance::of(&journey)) {
+                let has_failed = journey.seat == NO_ROOM && !crowd.tick.is_multiple_of(RETRY);
+                if !may_displace || self_moved || has_failed || !journey.footed {
+                    return true;
+                }
+                let from = journey.cell;
+                let Some(to) = nearest_room(crowd, nav, &journey, &mut search) else {
+                    journey.seat = NO_ROOM;
                     return false;
                 };
-                let footprint = Footprint::new(journey.profile_on(nav), nav.shape());
-
-                if !crowd.has_room(footprint, Stance::of(&journey)) {
-                    let has_failed =
-                        journey.seat == Some(u32::MAX) && !crowd.tick.is_multiple_of(RETRY);
-                    if !may_displace || self_moved || has_failed || !journey.footed {
-                        return true;
-                    }
-                    let from = journey.cell;
-                    let Some(to) = nearest_room(crowd, nav, &journey, &mut search) else {
-                        journey.seat = Some(u32::MAX);
-                        return false;
-                    };
-                    journey.put(nav, to, &mut transform);
-                    planner.ask(entity, &mut journey);
-                    commands.trigger(Displaced { entity, from, to });
-                }
-                journey.seat =
-                    Some(crowd.join(Member::new(entity, footprint, Stance::of(&journey))));
-                if journey.trail.to != nav.shape().centre(journey.cell) {
-                    commands.entity(entity).try_insert(Moving);
-                }
-                false
-            });
-        }
+                journey.put(nav, to, &mut transform);
+                planner.ask(entity, &mut journey);
+                commands.trigger(Displaced { entity, from, to });
+            }
+            journey.seat = Some(crowd.join(Member::new(entity, footprint, Stance::of(&journey))));
+            if journey.trail.to != nav.shape().centre(journey.cell) {
+                commands.entity(entity).try_insert(Moving);
+            }
+            false
+        });
     }
 }
 

@@ -6,13 +6,14 @@ use super::{
     detour::Way,
     gather::SURVEY,
     ledger::{Crowd, Hold},
-    member::{Progress, Temper},
-    steer::SteeredItem,
+    member::Temper,
+    progress::Progress,
+    steered::SteeredItem,
 };
 use crate::{
     Approach, Cell, Cost,
     crowd::step::Who,
-    plugin::{NavGrid, Status, journey::Cursor, planner::Planner},
+    plugin::{NavGrid, Status, cursor::Cursor, planner::Planner},
 };
 
 /// It lasts for one tick.

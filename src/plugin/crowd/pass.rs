@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Cost, Grid, Route, Step, StepKind,
     crowd::step::Who,
-    plugin::{Journey, journey::Cursor, stride::Stride},
+    plugin::{Journey, cursor::Cursor, stride::Stride},
 };
 
 pub(in crate::plugin) struct Pass<'a> {

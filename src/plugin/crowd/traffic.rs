@@ -8,7 +8,7 @@ use super::{
     detour::Way,
     ledger::{Crowd, Hold},
     member::Temper,
-    steer::Steered,
+    steered::Steered,
     throng::Throng,
 };
 use crate::{
@@ -54,9 +54,9 @@ impl Traffic<'_, '_, '_> {
         let (leader, member) = (&self.crowd[self.leader], &self.crowd[other]);
         let outranks = (leader.priority(), self.leader) < (member.priority(), other)
             || (member.progress.is_stranded && !leader.progress.is_stuck);
-        // One that is only going home disturbs nobody.
         let is_gathered =
             leader.claim.is_some() && member.has_arrived && member.goal == leader.goal;
+        // One that is only going home disturbs nobody.
         leader.since.is_some()
             && !is_gathered
             && member.temper == Temper::Yielding

@@ -1,5 +1,6 @@
 //! The tools, and what the pointer and the keyboard do with them.
 
+mod hand;
 mod keys;
 mod pointer;
 mod strokes;
@@ -8,7 +9,7 @@ use bevy::prelude::*;
 use bevy_courser::prelude::*;
 use bevy_egui::egui::Key;
 
-use self::pointer::{Drag, Gesture};
+use self::hand::{Drag, Gesture};
 pub use self::{keys::shortcuts, pointer::follow_pointer, strokes::Stroke};
 use super::terrain::{self, GRASS, MUD, ROAD, WATER};
 

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, Ui};
 
-use super::{Stroke, Tool, Toolbox, pointer::Hand};
+use super::{Stroke, Tool, Toolbox, hand::Hand};
 use crate::app::{documents, history, setup::Mode};
 
 pub fn shortcuts(InMut(ui): InMut<Ui>, mut hand: Hand, dialog: Res<documents::Dialog>) {
