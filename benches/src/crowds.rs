@@ -50,7 +50,9 @@ fn run(grid: &Grid, agents: usize, ticks_a_step: u32, steps: u32) -> (Vec<f64>, 
     let joined = maps::open_cells(&nav).filter(|&cell| nav.connects(hub, cell, nav.profile()));
     let cells: Vec<_> = joined.take(200_000).collect();
     let agent = Agent::new(TICKS_A_SECOND / ticks_a_step as f32);
-    let spawn = |&cell: &Cell| (Solid::default(), agent, Trip::default(), Transform::from_translation(nav.position(cell)));
+    let spawn = |&cell: &Cell| {
+        (Solid::default(), agent, Trip::default(), Transform::from_translation(nav.position(cell)))
+    };
 
     let mut app = headless(1);
     app.add_plugins(CourserPlugin::default()).add_systems(Update, set_off);
@@ -61,19 +63,31 @@ fn run(grid: &Grid, agents: usize, ticks_a_step: u32, steps: u32) -> (Vec<f64>, 
 
     let world = app.world_mut();
     let Errands { tick, mut delays, .. } = world.remove_resource().expect("it was inserted");
-    let so_far = world.query::<&Trip>().iter(world).map(|trip| f64::from(tick - trip.0) / trip.1).collect::<Vec<_>>();
+    let so_far = world
+        .query::<&Trip>()
+        .iter(world)
+        .map(|trip| f64::from(tick - trip.0) / trip.1)
+        .collect::<Vec<_>>();
     delays.extend(so_far.into_iter().filter(|&delay| delay >= 2.0));
     (ticks, delays)
 }
 
-pub fn lifelong(maps: &[Map], steps: u32) {
+pub fn lifelong(maps: &[Map], wanted: &str, steps: u32) {
     let columns = [
-        "ms a step, at a tick a step", "worst tick", "ms a tick, at 4 ticks a step", "trips",
-        "median delay", "under twice, %", "worst delay",
+        "ms a step, at a tick a step",
+        "worst tick",
+        "ms a tick, at 4 ticks a step",
+        "trips",
+        "median delay",
+        "under twice, %",
+        "worst delay",
     ];
-    let mut table = Table::new(&format!("Solid agents with ever new goals, for {steps} steps"), &columns);
+    let mut table =
+        Table::new(&format!("Solid agents with ever new goals, for {steps} steps"), &columns);
     let chosen = ["Aftershock", "Berlin"];
-    for map in maps.iter().filter(|map| chosen.iter().any(|name| map.name.contains(name))) {
+    let town = Map { name: "town".into(), grid: maps::town(512), trips: Vec::new() };
+    let maps = maps.iter().filter(|map| chosen.iter().any(|name| map.name.contains(name)));
+    for map in maps.chain(Some(&town).filter(|town| town.name.contains(wanted))) {
         for agents in [1000, 3000, 10_000] {
             let (quick, _) = run(&map.grid, agents, 1, steps.min(2000));
             let (ticks, delays) = run(&map.grid, agents, 4, steps);
@@ -81,7 +95,15 @@ pub fn lifelong(maps: &[Map], steps: u32) {
             let count = delays.len() as f64;
             table.row(
                 &format!("{}, {agents}", map.name),
-                &[mean(&quick), percentile(&quick, 100), mean(&ticks), count, percentile(&delays, 50), 100.0 * in_time / count, percentile(&delays, 100)],
+                &[
+                    mean(&quick),
+                    percentile(&quick, 100),
+                    mean(&ticks),
+                    count,
+                    percentile(&delays, 50),
+                    100.0 * in_time / count,
+                    percentile(&delays, 100),
+                ],
             );
         }
     }

@@ -98,8 +98,9 @@ fn each_feature(side: u32) -> Vec<(&'static str, f64)> {
     let find = |request: Request| town.find(&request).is_ok();
     let mut covered = town.clone();
     covered.prepare_for(&Request::default().with_heuristic(Heuristic::LANDMARKS));
-    let (mut painted, half) = (town.clone(), || town.bounds().cells().take(town.bounds().area() / 2));
-let moving = timed(|| some.iter().for_each(|&cell| covered.cover(1, [cell], Terrain::WALL))).1;
+    let (mut painted, half) =
+        (town.clone(), || town.bounds().cells().take(town.bounds().area() / 2));
+    let moving = timed(|| some.iter().for_each(|&cell| covered.cover(1, [cell], Terrain::WALL))).1;
     vec![
         ("a plain route", time(&|request, _| find(request))),
         (
@@ -140,8 +141,14 @@ let moving = timed(|| some.iter().for_each(|&cell| covered.cover(1, [cell], Terr
             "would a wall on the route cut it off",
             time(&|request, nth| town.would_cut_off(&[on_the_way[nth]], [request])),
         ),
-        ("filling half the map, cell by cell", timed(|| half().for_each(|cell| _ = painted.set(cell, Terrain::WALL))).1),
-("the same with `set_many`", timed(|| covered.set_many(half().map(|cell| (cell, Terrain::WALL)))).1),
-("moving an obstacle", moving / some.len() as f64),
+        (
+            "filling half the map, cell by cell",
+            timed(|| half().for_each(|cell| _ = painted.set(cell, Terrain::WALL))).1,
+        ),
+        (
+            "the same with `set_many`",
+            timed(|| covered.set_many(half().map(|cell| (cell, Terrain::WALL)))).1,
+        ),
+        ("moving an obstacle", moving / some.len() as f64),
     ]
 }

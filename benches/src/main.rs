@@ -28,9 +28,9 @@ struct Args {
     /// The threads of Bevy's compute pool
     #[arg(long, default_value = "1")]
     threads: usize,
-/// How many steps each crowd is followed for
-#[arg(long, default_value = "10000")]
-steps: u32,
+    /// How many steps each crowd is followed for
+    #[arg(long, default_value = "10000")]
+    steps: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -48,8 +48,8 @@ enum Topic {
     /// 10,000 agents through each plugin
     Plugin,
     /// Solid agents with ever new goals
- Crowds,
-/// Time and memory as the map grows
+    Crowds,
+    /// Time and memory as the map grows
     Scaling,
     /// Flow fields and their repair
     Fields,
@@ -69,8 +69,8 @@ fn main() -> Result<()> {
             Topic::Walls => editing::walls(&maps),
             Topic::Dynamic => editing::dynamic(&args.data.join("dynamic"))?,
             Topic::Plugin => plugin::crowd(&maps, args.threads),
-            Topic::Crowds => crowds::lifelong(&maps, args.steps),
-Topic::Fields => features::fields(&maps),
+            Topic::Crowds => crowds::lifelong(&maps, &args.maps, args.steps),
+            Topic::Fields => features::fields(&maps),
             Topic::Features => features::questions(),
             Topic::Scaling => scaling::sizes(),
         }
