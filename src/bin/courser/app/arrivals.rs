@@ -47,7 +47,7 @@ pub fn plot(InMut(ui): InMut<Ui>, arrivals: Res<Arrivals>, journeys: Query<&Jour
         ui.vertical(|ui| {
             ui.set_width(128.0);
             ui.spacing_mut().item_spacing.y = 1.0;
-            ui.colored_label(colour(FRONTIER), format!("{} arrivals", count(arrivals.total)));
+            ui.colored_label(colour(FRONTIER), format!("{} arrived", count(arrivals.total)));
             ui.label(quiet(format!("in {:.0} seconds", arrivals.seconds)).small());
             ui.label(quiet(format!("{} on their way", count(travelling as u64))).small());
         });

@@ -139,9 +139,11 @@ impl Setup {
         })
     }
 
-    /// Whether to tint the cells that were searched. Among a crowd they would only be noise.
+    /// Whether to tint the cells that were searched. In a crowd that leaves the heuristic to the
+    /// plugin, they would only be noise.
     pub fn shows_search(&self) -> bool {
-        self.mode != Mode::Agents || !self.collisions || self.heat_map
+        let is_crowd = self.collisions && *self.heuristic_of(false) == Heuristic::AUTO;
+        self.mode != Mode::Agents || !is_crowd || self.heat_map
     }
 
     pub fn profile(&self, moves: Moves) -> Profile {

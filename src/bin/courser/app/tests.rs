@@ -278,7 +278,7 @@ fn a_box_of_pieces_is_sent_to_gather_around_one_cell() {
     assert_eq!(cells.len(), 24);
     assert!(cells.iter().all(|cell| cell.distance_squared(Cell::new(14, 23)) <= 36), "{cells:?}");
     user.0.step();
-    user.0.get_by_label_contains(" arrivals");
+    user.0.get_by_label_contains(" arrived");
 }
 
 #[test]
