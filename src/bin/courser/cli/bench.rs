@@ -79,7 +79,7 @@ impl Args {
                 }
                 crate::files::write(path, |file| {
                     self.measure(scenario, |cells| write_json(file, &cells))
-                        .map_err(std::io::Error::other)
+                        .map_err(|why| why.downcast().unwrap_or_else(std::io::Error::other))
                 })?
             }
             None => self.measure(scenario, |_| Ok(()))?,
