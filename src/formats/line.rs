@@ -84,7 +84,7 @@ impl<'a> Line<'a> {
         let field = field.ok_or_else(|| self.error(format_args!("{what} is missing")))?;
         let respelt = || spreadsheet_number(field)?.to_string().parse().ok();
         field.parse().ok().or_else(respelt).ok_or_else(|| {
-            let shown: String = field.chars().take(24).flat_map(char::escape_debug).collect();
+            let shown = excerpt(field);
             self.error(format_args!("expected {what}, found `{shown}`"))
         })
     }
@@ -106,4 +106,9 @@ pub(super) fn spreadsheet_number(field: &str) -> Option<f64> {
     let could_be_thousands = fraction.len() == 3 && !whole.starts_with('0');
     let is_spelt_out = field.contains(['.', ',', 'e', 'E']) && !could_be_thousands;
     is_spelt_out.then(|| field.replace(',', ".").parse().ok())?
+}
+
+/// The start of a field, fit to show in an error.
+pub(super) fn excerpt(field: &str) -> String {
+    field.chars().take(24).flat_map(char::escape_debug).collect()
 }

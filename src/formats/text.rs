@@ -1,6 +1,10 @@
 //! Plain text grids: `.` and `#`, or 0 and 1, run together or separated.
 
-use super::{Line, ParseError, error_at_end, line::spreadsheet_number, lines};
+use super::{
+    Line, ParseError, error_at_end,
+    line::{excerpt, spreadsheet_number},
+    lines,
+};
 use crate::{Bounds, Grid, Terrain};
 
 pub(super) fn parse(text: &str) -> Result<Grid, ParseError> {
@@ -90,15 +94,14 @@ fn read_row(line: Line, terrain: &mut Vec<Terrain>) -> Result<usize, ParseError>
         return Ok(empty);
     }
     for (number, column) in (empty + 1..).zip(columns) {
-        let unknown =
-            || match column.chars().take(24).flat_map(char::escape_debug).collect::<String>() {
-                shown if shown.is_empty() => {
-                    line.error(format_args!("cell {number} of this row is empty"))
-                }
-                shown => line.error(format_args!(
-                    "expected one cell (`.`, `#`, 0 or 1) between separators, found `{shown}`"
-                )),
-            };
+        let unknown = || match excerpt(column) {
+            shown if shown.is_empty() => {
+                line.error(format_args!("cell {number} of this row is empty"))
+            }
+            shown => line.error(format_args!(
+                "expected one cell (`.`, `#`, 0 or 1) between separators, found `{shown}`"
+            )),
+        };
         terrain.push(of_column(column).ok_or_else(unknown)?);
     }
     Ok(empty)

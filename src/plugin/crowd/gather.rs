@@ -68,17 +68,14 @@ impl Crowd {
         approach: Approach,
     ) -> (Cell, Vec<Leg>, Cost) {
         let here = self[who].stance.cell;
-        let any = |at, hold, test: &dyn Fn(Who) -> bool| {
-            self.find((who, at), hold, |other| test(other).then_some(())).is_some()
-        };
-        let is_idle = |other: Who| self[other].since.is_none();
+        let is_idle = |other: &Member| other.since.is_none();
         let is_group = |at| {
             self.has_fixture((who, at))
-                || any(at, Hold::On, &|other| {
-                    is_idle(other) && (at == goal || self[other].gathers_at() == Some(goal))
+                || self.any((who, at), Hold::On, |other| {
+                    is_idle(other) && (at == goal || other.gathers_at() == Some(goal))
                 })
         };
-        let is_claimed = |at| any(at, Hold::Claimed, &|_| true);
+        let is_claimed = |at| self.find((who, at), Hold::Claimed, Some).is_some();
         let in_range = |at| is_in_range(way.layer, approach, at, goal);
         let is_near_enough = |at| in_range(at).unwrap_or(at == goal);
         let suits = |at| {
@@ -87,7 +84,7 @@ impl Crowd {
             touches
                 && (at != goal || is_near_enough(at))
                 && (at == here || !is_claimed(at))
-                && !any(at, Hold::On, &is_idle)
+                && !self.any((who, at), Hold::On, is_idle)
         };
 
         let goal = self.bounds.clamp(goal);

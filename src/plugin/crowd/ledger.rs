@@ -107,19 +107,27 @@ impl Crowd {
         self[who].footprint.find(at, answer)
     }
 
+    /// Whether any that [`find`](Self::find) would ask passes a test.
+    #[inline]
+    pub(super) fn any(
+        &self,
+        place: (Who, Cell),
+        hold: Hold,
+        test: impl Fn(&Member) -> bool,
+    ) -> bool {
+        self.find(place, hold, |other| test(&self[other]).then_some(())).is_some()
+    }
+
     /// Whether one that will not make way is in the cells that an agent would cover.
     pub(super) fn has_fixture(&self, place: (Who, Cell)) -> bool {
-        let fixture = |other: Who| self[other].is_fixture().then_some(());
-        self.find(place, Hold::On, fixture)
-            .or_else(|| self.find(place, Hold::Leaving, fixture))
-            .is_some()
+        self.any(place, Hold::On, Member::is_fixture)
+            || self.any(place, Hold::Leaving, Member::is_fixture)
     }
 
     /// Whether one has stopped halfway out of the cells that an agent would cover.
     #[inline]
     pub(super) fn is_left_frozen(&self, place: (Who, Cell)) -> bool {
-        let is_frozen = |other: Who| (self[other].temper == Temper::Frozen).then_some(());
-        self.has_frozen && self.find(place, Hold::Leaving, is_frozen).is_some()
+        self.has_frozen && self.any(place, Hold::Leaving, |other| other.temper == Temper::Frozen)
     }
 
     /// Sets or clears an agent's hold on the cells under it at a place.
@@ -238,12 +246,12 @@ impl Crowd {
         who
     }
 
-    pub(super) fn leave(&mut self, who: Who) -> Option<Member> {
+    pub(super) fn leave(&mut self, who: Who) {
         self.unbook(who);
         self.mark_stance(who, false);
         self.claim(who, None);
         self.vacancies.push(who);
-        self.members[who as usize].take()
+        self.members[who as usize] = None;
     }
 
     /// Changes the place that an agent will gather on.

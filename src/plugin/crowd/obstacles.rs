@@ -6,7 +6,7 @@ use super::{
     detour::Way,
     gather::SURVEY,
     ledger::{Crowd, Hold},
-    member::Temper,
+    member::{Member, Temper},
     progress::Progress,
     steered::SteeredItem,
 };
@@ -85,15 +85,11 @@ impl Crowd {
     /// Whether an agent's next step is toward one that means to stay.
     pub(super) fn meets_settled(&self, who: Who) -> bool {
         self[who].wanted.is_some_and(|step| {
-            let pinned = |other: Who| (self[other].temper == Temper::Pinned).then_some(());
-            self.settler((who, step.to)).is_some()
+            let place = (who, step.to);
+            self.settler(place).is_some()
                 || (self[who].progress.is_stuck
-                    && self.find((who, step.to), Hold::On, pinned).is_some())
-                || self
-                    .find((who, step.to), Hold::Leaving, |other| {
-                        self[other].is_fixture().then_some(())
-                    })
-                    .is_some()
+                    && self.any(place, Hold::On, |other| other.temper == Temper::Pinned))
+                || self.any(place, Hold::Leaving, Member::is_fixture)
         })
     }
 
