@@ -125,6 +125,10 @@ impl Game {
         self.log().iter().filter(|event| event.1 == agent).map(|event| event.2).collect()
     }
 
+    fn count(&self, told: Told) -> usize {
+        self.log().iter().filter(|event| event.2 == told).count()
+    }
+
     /// Runs until the agent is idle or stuck, and returns each cell that it was seen in.
     fn follow(&mut self, agent: Entity) -> Vec<(i32, i32)> {
         let mut cells = vec![self.cell(agent)];

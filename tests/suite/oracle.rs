@@ -288,13 +288,10 @@ pub fn worlds(side: i32) -> impl Strategy<Value = World> {
     let scatter = (prop::sample::select(vec![0, 0, 2, 10, 30, 55]), any::<u64>());
     let frame = ((-9..9, -9..9), (1..=side, 1..=side));
     (frame, movers(), prices(), scatter, patches).prop_map(
-        |((min, size), mover, prices, (percent, mut seed), patches)| {
-            let mut roll = |sides: u64| {
-                seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-                (seed >> 33) % sides
-            };
+        |((min, size), mover, prices, (percent, seed), patches)| {
+            let mut rng = crate::Rng(seed);
             let scattered =
-                |_| if roll(100) < percent { [1, 1, 2, 3, 4][roll(5) as usize] } else { 0 };
+                |_| if rng.below(100) < percent { [1, 1, 2, 3, 4][rng.below(5)] } else { 0 };
             let terrain = (0..size.0 * size.1).map(scattered).collect();
             let mut world = World {
                 min,

@@ -1,7 +1,13 @@
 //! Saved games.
 
 use bevy_courser::prelude::*;
+use bevy_ecs::reflect::AppTypeRegistry;
+use bevy_reflect::{
+    ReflectFromReflect,
+    serde::{ReflectDeserializer, ReflectSerializer},
+};
 use proptest::prelude::*;
+use serde::de::DeserializeSeed;
 
 use crate::oracle::{config, rich_worlds};
 
@@ -63,4 +69,24 @@ fn an_agents_components_come_back_as_they_were() {
     );
     assert_eq!(round_trip(&parts), parts);
     assert!(serde_json::to_string(&Heuristic::custom(|_, _| 0.0)).is_err());
+}
+
+/// Bevy's scenes name each type by its path, so a path must stay when its file moves.
+#[test]
+fn components_that_bevy_saved_by_reflection_in_version_1_open() {
+    let mut app = bevy_app::App::new();
+    app.add_plugins(CourserPlugin::default());
+    let registry = app.world().resource::<AppTypeRegistry>().read();
+    for saved in include_str!("../fixtures/version-1-components.jsonl").lines() {
+        let text = &mut serde_json::Deserializer::from_str(saved);
+        let read = ReflectDeserializer::new(&registry).deserialize(text).expect(saved);
+        let id = read.get_represented_type_info().unwrap().type_id();
+        let made = registry.get_type_data::<ReflectFromReflect>(id).unwrap().from_reflect(&*read);
+        let made = made.expect(saved).into_partial_reflect();
+        assert_eq!(
+            serde_json::to_string(&ReflectSerializer::new(&*made, &registry)).unwrap(),
+            saved
+        );
+    }
+    assert!(registry.get_with_type_path("bevy_courser::plugin::nav_grid::OnGrid").is_some());
 }

@@ -22,10 +22,6 @@ impl Game {
         }
         agents.iter().map(|&agent| self.cell(agent)).collect()
     }
-
-    fn count(&self, told: Told) -> usize {
-        self.log().iter().filter(|event| event.2 == told).count()
-    }
 }
 
 fn all_arrive(grid: &Grid, trips: &[(Pair, Pair)], steps: u32) {

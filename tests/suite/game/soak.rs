@@ -4,11 +4,8 @@ use super::*;
 
 /// Plays so many ticks, and calls `pause` after each tenth of them.
 fn play(ticks: u32, mut pause: impl FnMut()) {
-    let mut seed = 7_u64;
-    let mut roll = |sides: usize| {
-        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (seed >> 33) as usize % sides
-    };
+    let mut rng = crate::Rng(7);
+    let mut roll = |sides| rng.below(sides);
     let muddy = Profile::default().with_cost(Terrain(2), 3.0).unwrap();
     let wide = Profile::new(Moves::Four).with_size(3).unwrap();
     let profiles = [Profile::default(), Profile::default(), muddy, Moves::Knight.into(), wide];
