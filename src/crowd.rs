@@ -1,155 +1,16 @@
-//! Many agents that never share a cell.
+//! Many agents that never share a cell: planned ahead in turns, or live, each at its own pace.
+//! Both choose every step by [`pibt`].
 
-mod board;
-mod distances;
-mod explore;
-pub(crate) mod step;
-mod turn;
+#[cfg_attr(not(plugin), allow(dead_code, reason = "only the plugin has an interface to it"))]
+pub(crate) mod live;
+mod pibt;
+mod plan;
 
-use std::collections::HashMap;
-
-use self::{board::Board, distances::Distances, turn::Turn};
-use crate::{Cell, Grid, NoRoute, Profile, search::quest};
-
-/// Why there is no [`Plan`]. Agents are numbered from 0, in the order of their trips.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum NoPlan {
-    /// No moves at all get every agent to its goal.
-    #[error("the agents cannot all reach their goals")]
-    Unsolvable,
-    /// The work ran out first. There may be a plan.
-    #[error("the work ran out before a plan was found")]
-    OutOfWork,
-    /// One agent would have no route even if it were alone.
-    #[error("agent {0} has no route: {1}")]
-    NoRoute(usize, NoRoute),
-    /// Two agents start on one cell.
-    #[error("agents {0} and {1} have the same start")]
-    SameStart(usize, usize),
-    /// Two agents would end on one cell.
-    #[error("agents {0} and {1} have the same goal")]
-    SameGoal(usize, usize),
-    /// The profile is wider than a cell.
-    #[error("a plan is for units of one cell")]
-    LargeUnit,
-    /// It is past [`Plan::MAX_SIZE`].
-    #[error("(agents + 16) × open cells is past the limit of {}", Plan::MAX_SIZE)]
-    TooLarge,
-}
-
-/// Where every agent is after each turn. In a turn each waits or makes one move, and no two share a
-/// cell, swap cells or cross on a diagonal.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Plan {
-    turns: Vec<Vec<Cell>>,
-    lower_bound: u64,
-}
-
-impl Plan {
-    /// The limit on (agents + 16) × open cells. Planning takes up to two bytes for each.
-    pub const MAX_SIZE: u64 = 1 << 29;
-    /// Work enough for a thousand agents on a hard map. Using it all takes some seconds.
-    pub const AMPLE_WORK: u64 = 50_000_000;
-
-    /// Every agent's cell at the start, and after each turn.
-    pub fn turns(&self) -> impl ExactSizeIterator<Item = &[Cell]> {
-        self.turns.iter().map(Vec::as_slice)
-    }
-
-    /// The number of turns.
-    pub fn makespan(&self) -> usize {
-        self.turns.len() - 1
-    }
-
-    /// The sum, over the agents, of the last turn in which each moves.
-    pub fn sum_of_costs(&self) -> u64 {
-        let last_move = |agent: usize| {
-            let moved = self.turns.windows(2).rposition(|pair| pair[0][agent] != pair[1][agent]);
-            moved.map_or(0, |turn| turn as u64 + 1)
-        };
-        (0..self.turns[0].len()).map(last_move).sum()
-    }
-
-    /// What [`sum_of_costs`](Self::sum_of_costs) would be if agents could pass through each other.
-    pub fn lower_bound(&self) -> u64 {
-        self.lower_bound
-    }
-}
-
-impl Grid {
-    /// Plans turns that take every agent from its start to its goal, for puzzles and turn-based games.
-    ///
-    /// Every move and link takes one turn, whatever it costs. The plan is a good one, and not
-    /// always the shortest. `work` counts one for each agent in each turn tried, and takes up to 8
-    /// bytes each: see [`Plan::AMPLE_WORK`].
-    ///
-    /// ```
-    /// # use bevy_courser::{Plan, prelude::*};
-    /// let grid = "...\n#.#".parse::<Grid>()?.with_profile(Moves::Four);
-    /// let trips = [((0, 0), (2, 0)), ((2, 0), (0, 0))];
-    /// let plan = grid.plan_crowd(trips, grid.profile(), Plan::AMPLE_WORK)?;
-    /// assert_eq!(plan.turns().last(), Some(&[Cell::new(2, 0), Cell::new(0, 0)][..]));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// The reason why there is none.
-    pub fn plan_crowd(
-        &self,
-        trips: impl IntoIterator<Item = (impl Into<Cell>, impl Into<Cell>)>,
-        profile: &Profile,
-        work: u64,
-    ) -> Result<Plan, NoPlan> {
-        if profile.size() > 1 {
-            return Err(NoPlan::LargeUnit);
-        }
-        let (starts, goals): (Vec<Cell>, Vec<Cell>) =
-            trips.into_iter().map(|(start, goal)| (start.into(), goal.into())).unzip();
-        repeat_in(&starts).map_or(Ok(()), |(a, b)| Err(NoPlan::SameStart(a, b)))?;
-        repeat_in(&goals).map_or(Ok(()), |(a, b)| Err(NoPlan::SameGoal(a, b)))?;
-        let layer = self.layer(Some(profile));
-        for (agent, (&start, &goal)) in starts.iter().zip(&goals).enumerate() {
-            let ends = quest::start_node(self, &layer, start).and(match self.get(goal) {
-                None => Err(NoRoute::GoalOutside),
-                Some(_) if !layer.is_open(&self.cells, goal) => Err(NoRoute::GoalBlocked),
-                Some(_) => Ok(()),
-            });
-            ends.map_err(|why| NoPlan::NoRoute(agent, why))?;
-        }
-        let open = self.terrain().iter().filter(|&&id| layer.prices.of(id) > 0).count();
-        if (starts.len() as u64 + 16) * open as u64 > Plan::MAX_SIZE {
-            return Err(NoPlan::TooLarge);
-        }
-
-        let board = Board::new(&self.cells, &layer);
-        let [starts, goals] = [starts, goals]
-            .map(|cells| cells.iter().filter_map(|&cell| board.square(cell)).collect::<Vec<_>>());
-        let mut distances = Distances::new(&board, &goals);
-        let alone = (0..).zip(&starts).map(|(agent, &start)| match distances.of(agent, start) {
-            Distances::NEVER => Err(NoPlan::NoRoute(agent as usize, NoRoute::Unreachable)),
-            moves => Ok(moves),
-        });
-        let alone = alone.collect::<Result<Vec<_>, _>>()?;
-        let turn = Turn::new(&board, distances, &goals);
-        let turns = explore::solve(turn, &starts, &goals, &alone, work)?;
-        let cells = |squares: &Vec<_>| squares.iter().map(|&square| board.cell(square)).collect();
-        Ok(Plan {
-            turns: turns.iter().map(cells).collect(),
-            lower_bound: alone.into_iter().map(u64::from).sum(),
-        })
-    }
-}
-
-/// The positions of the first cell that is listed twice.
-fn repeat_in(cells: &[Cell]) -> Option<(usize, usize)> {
-    let mut seen = HashMap::new();
-    cells.iter().enumerate().find_map(|(at, cell)| Some((seen.insert(cell, at)?, at)))
-}
+pub use self::plan::{NoPlan, Plan};
 
 /// Bits that look random, and are the same on every machine.
 #[inline]
-pub(crate) fn scramble(seed: u64) -> u64 {
+fn scramble(seed: u64) -> u64 {
     let mixed = (seed ^ seed >> 31).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 16
 }

@@ -1,19 +1,19 @@
 //! Distances for many cells at once.
 
-mod flood;
+mod canonical_dijkstra;
+mod dial;
 mod range;
-mod rays;
 mod repair;
 
 pub use self::range::Range;
 use self::repair::Repair;
 use crate::{
-    Bounds, Cell, Cost, Grid, NoRoute, Profile, Revision, Route, Step,
-    grid::{Cells, Footprint, Layer},
-    search::{
-        quest,
-        route::{Leg, push},
-    },
+    geometry::{Bounds, Cell, Cost, Node, Step},
+    graph::{Direction, Effect, View},
+    index::IndexedMap,
+    map::{Map, Profile, Revision},
+    route::{Leg, Route, legs},
+    search::Pool,
 };
 
 /// A flow field: the cost from every cell to the nearest of some goals. It takes 8 bytes a cell.
@@ -24,9 +24,10 @@ use crate::{
 /// let mut field = grid.flow_field([(0, 0)], grid.profile());
 /// grid.set((1, 0), Terrain::WALL);
 /// field.repair(&grid);
-/// assert_eq!(field.distance((2, 0)).map(Cost::in_steps), Some(4.0));
+/// assert_eq!(field.cost((2, 0)).map(Cost::in_steps), Some(4.0));
 /// assert_eq!(field.step(&grid, (2, 0)).map(|step| step.to), Some(Cell::new(2, 1)));
 /// ```
+#[doc(alias("Dijkstra map", "distance field", "vector field"))]
 #[derive(Clone, Debug)]
 pub struct Field {
     goals: Vec<Cell>,
@@ -38,27 +39,15 @@ pub struct Field {
 
 const UNREACHED: u64 = u64::MAX;
 
-impl Grid {
-    /// The field toward some goals. A goal that is blocked or outside draws nobody.
-    pub fn flow_field(
-        &self,
-        goals: impl IntoIterator<Item = impl Into<Cell>>,
-        profile: &Profile,
-    ) -> Field {
-        let (goals, profile) = (goals.into_iter().map(Into::into).collect(), profile.clone());
-        let mut field = Field {
-            goals,
-            profile,
-            revision: self.revision(),
-            bounds: Bounds::default(),
-            distances: Vec::new(),
-        };
-        field.update(self, None);
+impl Field {
+    pub(crate) fn new(map: &IndexedMap, goals: Vec<Cell>, profile: &Profile) -> Self {
+        let (revision, bounds) = (map.journal().revision(), Bounds::default());
+        let mut field =
+            Self { goals, profile: profile.clone(), revision, bounds, distances: Vec::new() };
+        field.fill(&map.view(Some(profile)), &map.pool);
         field
     }
-}
 
-impl Field {
     /// The cells that it leads to.
     pub fn goals(&self) -> &[Cell] {
         &self.goals
@@ -69,108 +58,95 @@ impl Field {
         &self.profile
     }
 
-    /// Whether it is of a grid just as that is now.
-    pub fn is_current(&self, grid: &Grid) -> bool {
-        self.revision == grid.revision()
-    }
-
-    /// Catches up with a grid's edits, at a cost that follows how many distances they change.
-    pub fn repair(&mut self, grid: &Grid) {
-        if !self.is_current(grid) {
-            self.update(grid, Some(self.revision));
-        }
-    }
-
     /// The cost from a cell to the nearest goal as of the last repair, or `None` if there is no route.
-    pub fn distance(&self, cell: impl Into<Cell>) -> Option<Cost> {
+    pub fn cost(&self, cell: impl Into<Cell>) -> Option<Cost> {
         let distance = self.distances[self.bounds.node(cell.into())? as usize];
         (distance != UNREACHED).then_some(Cost(distance))
     }
 
-    /// The first step of a shortest route from a cell. `None` at a goal, where there is no route,
-    /// and everywhere until the field has been [repaired](Self::repair) after an edit.
-    pub fn step(&self, grid: &Grid, cell: impl Into<Cell>) -> Option<Step> {
-        let (from, layer) = (cell.into(), grid.layer(Some(&self.profile)));
-        let leg = self
-            .is_current(grid)
-            .then(|| self.downhill(layer.cells(grid), &layer, from, None))??;
-        Some(leg.step(grid.shape(), from))
+    #[inline]
+    pub(crate) fn is_of(&self, map: &Map) -> bool {
+        self.revision == map.journal().revision()
     }
 
-    /// A shortest route from a cell to the nearest goal. If the field is out of date, it searches.
-    ///
-    /// # Errors
-    /// The reason why there is none.
-    pub fn route(&self, grid: &Grid, start: impl Into<Cell>) -> Result<Route, NoRoute> {
-        let (start, layer) = (start.into(), grid.layer(Some(&self.profile)));
-        if !self.is_current(grid) {
-            return grid.find(
-                &crate::Request::nearest(start, self.goals.iter().copied())
-                    .with_profile(self.profile.clone()),
-            );
+    /// The first step of a shortest route. The field must be of the view as it is now.
+    pub(crate) fn first_step(&self, view: &View, from: Cell) -> Option<Step> {
+        self.downhill(view, from, None).map(|leg| leg.step(view.shape(), from))
+    }
+
+    /// A shortest route. The field must be of the view as it is now.
+    pub(crate) fn descend(&self, view: &View, start: Cell) -> Option<Route> {
+        let (cost, mut legs, mut at) = (self.cost(start)?, Vec::new(), start);
+        while let Some(leg) = self.downhill(view, at, legs.last().copied()) {
+            legs::push(&mut legs, leg);
+            at = view.shape().shift(at, leg.offset);
         }
-        quest::start_node(grid, &layer, start)?;
-        let cost = self.distance(start).ok_or(NoRoute::Unreachable)?;
-        let (mut legs, mut at) = (Vec::new(), start);
-        while let Some(leg) = self.downhill(layer.cells(grid), &layer, at, legs.last().copied()) {
-            push(&mut legs, leg);
-            at = grid.shape().shift(at, leg.offset);
-        }
-        Ok(Route::new(start, legs, grid.shape(), cost, at))
+        Some(Route::new(start, legs, view.shape(), cost, at))
     }
 
     /// A move on a shortest route: the same as the last, if that is one.
     #[inline]
-    fn downhill(&self, cells: &Cells, layer: &Layer, from: Cell, last: Option<Leg>) -> Option<Leg> {
-        let here = self.distance(from)?;
-        let descends =
-            |to: Cell, cost: Cost| self.distance(to).is_some_and(|there| there + cost == here);
-        if let Some(last) = last.filter(|last| !last.link) {
-            let to = cells.shape.shift(from, last.offset);
-            if layer.step_cost(cells, from, to).is_some_and(|cost| descends(to, cost)) {
-                return Some(Leg { count: 1, ..last });
-            }
+    fn downhill(&self, view: &View, from: Cell, last: Option<Leg>) -> Option<Leg> {
+        let here = self.cost(from)?;
+        let descends = |to: Cell, cost: u64| {
+            self.cost(to).is_some_and(|there| there + view.prices.cost(cost) == here)
+        };
+        if let Some(last) = last.filter(|last| !last.link)
+            && let Some((to, cost)) = view.take(view.moves.get(last.offset)?, from, |_| true)
+            && descends(to, cost)
+        {
+            return Some(Leg { count: 1, ..last });
         }
         let mut found = None;
-        layer.each_step(
-            cells,
-            &layer.moves,
+        view.each_step(
             from,
-            false,
+            Direction::Forward,
             |_| true,
             |(_, to), cost, via| {
-                if found.is_none() && descends(to, layer.prices.cost(cost)) {
-                    found = Some(Leg::by(via, cells.shape.offset(from, to)));
+                if found.is_none() && descends(to, cost) {
+                    found = Some(Leg::by(via, view.shape().offset(from, to)));
                 }
             },
         );
         found
     }
 
-    fn update(&mut self, grid: &Grid, since: Option<Revision>) {
-        let layer = &*grid.layer(Some(&self.profile));
-        let (cells, footprint) = (layer.cells(grid), Footprint::new(&self.profile, grid.shape()));
-        let open = self.goals.iter().filter(|&&goal| layer.is_open(cells, goal));
-        let mut goals: Vec<_> = open.filter_map(|&goal| cells.bounds.node(goal)).collect();
-        goals.sort_unstable();
-        let reversed = layer.moves.reversed();
-        (self.revision, self.bounds) = (grid.revision(), cells.bounds);
-        if let Some(edits) = since.and_then(|since| grid.edits_since(since)) {
-            let edited = edits.flat_map(|edit| footprint.over(edit.cell));
-            if Repair::new(cells, layer, &reversed, &goals, &mut self.distances).run(edited) {
-                return;
-            }
+    /// Repairs it from the map's journal, or else fills it afresh.
+    pub(crate) fn catch_up(&mut self, map: &IndexedMap) {
+        let edits = map.journal().since(self.revision);
+        self.revision = map.journal().revision();
+        let view = map.view(Some(&self.profile));
+        let is_repaired = edits.is_some_and(|edits| {
+            let effects =
+                edits.flat_map(|edit| Effect::possible(edit, &view.profile, view.shape()));
+            Repair::new(&view, &self.open_goals(&view), &mut self.distances)
+                .run(effects.map(|effect| effect.cell))
+        });
+        if !is_repaired {
+            self.fill(&view, &map.pool);
         }
+    }
+
+    fn fill(&mut self, view: &View, pool: &Pool) {
+        let goals = self.open_goals(view);
+        self.bounds = view.bounds();
         self.distances.clear();
-        self.distances.resize(cells.terrain.len(), UNREACHED);
+        self.distances.resize(view.node_count(), UNREACHED);
         for &goal in &goals {
             self.distances[goal as usize] = 0;
         }
-        if !rays::cast(&grid.pool, cells, layer, &goals, &mut self.distances)
-            && !flood::flood(cells, layer, &goals, &mut self.distances)
+        if !canonical_dijkstra::fill(pool, view, &goals, &mut self.distances)
+            && !dial::fill(view, &goals, &mut self.distances)
         {
-            Repair::new(cells, layer, &reversed, &goals, &mut self.distances)
-                .spread_from(&goals, usize::MAX);
+            Repair::new(view, &goals, &mut self.distances).spread_from(&goals, usize::MAX);
         }
+    }
+
+    /// In order.
+    fn open_goals(&self, view: &View) -> Vec<Node> {
+        let open = self.goals.iter().filter(|&&goal| view.is_open(goal));
+        let mut nodes: Vec<_> = open.filter_map(|&goal| view.bounds().node(goal)).collect();
+        nodes.sort_unstable();
+        nodes
     }
 }

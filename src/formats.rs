@@ -5,6 +5,8 @@
 //! file from a level editor.
 
 mod export;
+#[cfg(feature = "cli")]
+mod knights;
 #[cfg(feature = "ldtk")]
 mod ldtk;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
@@ -12,7 +14,7 @@ mod level;
 mod line;
 mod movingai;
 #[cfg(feature = "png")]
-mod picture;
+mod png;
 mod rule;
 mod scenario;
 #[cfg(feature = "scene")]
@@ -28,12 +30,13 @@ use std::{
     str::FromStr,
 };
 
-use self::line::error_at_end;
+#[cfg(feature = "cli")]
+pub use self::knights::parse_knights;
+use self::line::{Line, decode, error_at_end, lines};
 #[cfg(feature = "scene")]
 pub use self::scene::{SavedAgent, Scene};
 pub use self::{
     export::Export,
-    line::{Line, decode, lines},
     rule::{Candidate, Choice, Question, Rule, Tiles, TilesError},
     scenario::{Event, Patch, Scenario, Trip},
 };
@@ -195,7 +198,7 @@ impl Rule {
                 "a level, layer, walls or costs can be chosen only in a Tiled or LDtk file",
             )),
             #[cfg(feature = "png")]
-            "png" => picture::read(bytes),
+            "png" => png::read(bytes),
             #[cfg(not(feature = "png"))]
             "png" => Err(Fault::invalid("reading it needs bevy_courser's `png` feature")),
             #[cfg(feature = "scene")]
@@ -208,7 +211,7 @@ impl Rule {
 }
 
 /// The other files that a map may need, by their names in it.
-#[cfg(feature = "asset")]
+#[cfg(asset)]
 #[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), expect(unused_variables))]
 pub(crate) fn companions(path: &Path, bytes: &[u8]) -> Vec<String> {
     match ending(path).as_str() {

@@ -15,34 +15,56 @@
 //! With the `plugin` feature, a Bevy game adds `CourserPlugin`, spawns a `NavGrid`, and inserts a
 //! `Goal` on whatever should move.
 
+include!("bevy_version.rs");
+
+#[cfg_attr(
+    not(plugin),
+    allow(dead_code, unused_imports, reason = "only the plugin has an interface to it")
+)]
+mod agent;
 mod crowd;
 mod field;
 pub mod formats;
+mod geometry;
+mod graph;
 mod grid;
 mod index;
-#[cfg(feature = "plugin")]
+mod jobs;
+mod map;
+mod names;
+#[cfg(plugin)]
 mod plugin;
+mod query;
+mod route;
 mod search;
 
-#[cfg(feature = "plugin")]
-pub use self::plugin::*;
+#[cfg(plugin)]
+pub use self::{agent::Status, plugin::*};
 pub use self::{
     crowd::{NoPlan, Plan},
     field::{Field, Range},
-    grid::*,
-    index::IndexReport,
-    search::*,
+    geometry::{
+        Bounds, Cell, Corners, Cost, Floors, Layout, Moves, Offsets, Plane, Rows, Shape, SizeError,
+        Stagger, Step, StepKind,
+    },
+    grid::{Grid, Search},
+    index::{IndexReport, IndexRole},
+    map::{Edit, Link, LinkError, Profile, ProfileError, Revision, Terrain},
+    names::UnknownName,
+    query::{Approach, Request},
+    route::{NoRoute, Route},
+    search::{Algorithm, Heuristic, Trace, Visit},
 };
 
 /// What most programs need.
 pub mod prelude {
-    #[cfg(feature = "plugin")]
+    #[cfg(plugin)]
     pub use crate::plugin::{
         Agent, Arrived, Avoid, CourserPlugin, CourserSettings, CourserSystems, Displaced,
         FlowField, Goal, Journey, NavGrid, Obstacle, OnGrid, OutOfSteps, Paused, Pinned, Rerouted,
         RouteFailed, SelfMoved, Solid, StepsLeft, Stuck, TookLink, Waypoints,
     };
-    #[cfg(feature = "asset")]
+    #[cfg(asset)]
     pub use crate::plugin::{CourserAssetPlugin, MapFailed, MapLoaded, MapSource};
     pub use crate::{
         Approach, Bounds, Cell, Corners, Cost, Grid, Heuristic, Layout, Moves, NoRoute, Profile,

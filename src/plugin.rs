@@ -1,26 +1,13 @@
 //! The ECS plugin: agents with a [`Goal`] get a [`Route`](crate::Route), and follow it.
 
 mod agent;
-mod core_types;
 mod crowd;
-mod cursor;
-mod diagnostics;
-mod flow;
-#[cfg(feature = "gizmos")]
+#[cfg(gizmos)]
 mod gizmos;
 mod goal;
-mod impact;
-mod journey;
-mod locate;
-#[cfg(feature = "asset")]
-mod map_file;
-mod movement;
 mod nav_grid;
-mod obstacle;
 mod planner;
-mod react;
-mod stride;
-mod waypoints;
+mod reflection;
 
 use bevy_app::prelude::*;
 use bevy_ecs::{
@@ -29,25 +16,27 @@ use bevy_ecs::{
 };
 use bevy_reflect::prelude::*;
 
-#[cfg(feature = "gizmos")]
+#[cfg(gizmos)]
 pub use self::gizmos::{CourserGizmos, CourserGizmosPlugin};
-#[cfg(feature = "asset")]
-pub use self::map_file::{CourserAssetPlugin, MapFailed, MapFile, MapLoaded, MapSource};
+#[cfg(asset)]
+pub use self::nav_grid::map_file::{CourserAssetPlugin, MapFailed, MapFile, MapLoaded, MapSource};
 pub use self::{
-    agent::{Agent, Avoid, SelfMoved},
+    agent::{
+        Agent, Avoid, SelfMoved,
+        journey::Journey,
+        movement::{Moving, OutOfSteps, Paused, StepsLeft, TookLink},
+    },
     crowd::{Pinned, Solid, Stuck},
-    diagnostics::CourserDiagnosticsPlugin,
-    flow::FlowField,
-    goal::{Arrived, Goal},
-    journey::{Journey, Status},
-    movement::{Moving, OutOfSteps, Paused, StepsLeft, TookLink},
-    nav_grid::{GridAgents, NavGrid, OnGrid},
-    obstacle::Obstacle,
-    planner::{Rerouted, RouteFailed},
-    react::Displaced,
-    waypoints::Waypoints,
+    goal::{Goal, arrival::Arrived, flow_field::FlowField, waypoints::Waypoints},
+    nav_grid::{
+        NavGrid,
+        binding::{GridAgents, OnGrid},
+        edits::Displaced,
+        obstacle::Obstacle,
+    },
+    planner::{Rerouted, RouteFailed, diagnostics::CourserDiagnosticsPlugin},
 };
-use crate::{Heuristic, Profile, Route};
+use crate::{map::Profile, route::Route, search::Heuristic};
 
 /// Finds routes for agents, moves them, and reroutes them when the grid changes.
 ///
@@ -129,27 +118,27 @@ impl Plugin for CourserPlugin {
             .register_type::<(Route, Profile, Heuristic, CourserSettings)>()
             .register_type::<(Avoid, FlowField, Obstacle, Paused, Pinned, Solid, StepsLeft, Waypoints)>()
             .init_resource::<agent::Unchecked>()
-            .add_observer(goal::forget)
-            .add_observer(obstacle::lift)
+            .add_observer(goal::adoption::forget)
+            .add_observer(nav_grid::obstacle::lift)
             .add_observer(agent::fall_back_on_defaults)
             .configure_sets(self.schedule, (Notice, Plan, Move).chain());
         let notice = (
             nav_grid::place,
-            obstacle::lay,
-            waypoints::hand_out,
-            agent::adopt_rules,
-            locate::seat_agents,
-            react::follow_edits,
-            crowd::muster,
-            flow::repair,
-            goal::adopt,
+            nav_grid::obstacle::lay,
+            goal::waypoints::hand_out,
+            agent::adopt_options,
+            agent::placement::place_agents,
+            nav_grid::edits::follow_edits,
+            crowd::update_members,
+            goal::flow_field::repair,
+            goal::adoption::adopt,
         );
         app.add_systems(
             self.schedule,
             (
                 notice.chain().in_set(Notice),
                 planner::plan_routes.in_set(Plan),
-                (crowd::steer, movement::advance).chain().in_set(Move),
+                (crowd::book_steps, agent::movement::advance).chain().in_set(Move),
             ),
         );
         if [FixedPreUpdate.intern(), FixedUpdate.intern(), FixedPostUpdate.intern()]
@@ -159,7 +148,7 @@ impl Plugin for CourserPlugin {
                 RunFixedMainLoop,
                 Interpolate.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
             )
-            .add_systems(RunFixedMainLoop, movement::interpolate.in_set(Interpolate));
+            .add_systems(RunFixedMainLoop, agent::movement::interpolate.in_set(Interpolate));
         }
     }
 }

@@ -21,7 +21,7 @@ pub fn fields(maps: &[Map]) {
             let (mut field, our_time) = timed(|| grid.flow_field([trip.goal], grid.profile()));
             assert!(known.iter().all(|(&cell, &(_, cost))| {
                 field
-                    .distance(cell)
+                    .cost(cell)
                     .is_some_and(|it| (it.in_steps() * 985.0).round() as u32 == cost)
             }));
             let reached =

@@ -1,14 +1,12 @@
 //! Every cell within a movement budget.
 
 use crate::{
-    Algorithm, Cell, Cost, Grid, Heuristic, NoRoute, Profile, Route, Shape,
-    grid::Node,
-    search::{
-        best_first::{Target, Verdict},
-        quest,
-        route::{Leg, reversed},
-        sweep::{Setting, Sweep},
-    },
+    geometry::{Cell, Cost, Node, Shape},
+    graph::{Avoided, Direction},
+    index::IndexedMap,
+    map::Profile,
+    route::{Leg, NoRoute, Route, legs},
+    search::{AStar, Algorithm, SearchSpace, StopRule, Verdict},
 };
 
 /// The cells that a unit can reach for a budget, with a shortest route to each.
@@ -21,6 +19,7 @@ use crate::{
 /// assert_eq!(range.route_to((5, 5)).map(|route| route.step_count()), Some(2));
 /// # Ok::<(), NoRoute>(())
 /// ```
+#[doc(alias("reachable", "movement range"))]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Range {
     start: Cell,
@@ -34,7 +33,7 @@ struct Within {
     reached: Vec<(Node, u64)>,
 }
 
-impl Target for Within {
+impl StopRule for Within {
     fn judge(&mut self, node: Node, g: u64) -> Verdict {
         if g > self.budget {
             return Verdict::Stop;
@@ -44,43 +43,39 @@ impl Target for Within {
     }
 }
 
-impl Grid {
-    /// Where a profile can get to for at most `budget` steps on plain ground, keeping off the
-    /// `avoided` cells as if they were walls.
-    ///
-    /// # Errors
-    /// If the start is outside the grid, or blocked.
-    pub fn range(
-        &self,
-        start: impl Into<Cell>,
-        budget: f32,
+impl Range {
+    pub(crate) fn new(
+        map: &IndexedMap,
+        start: Cell,
+        budget: Cost,
         profile: &Profile,
         avoided: &[Cell],
-    ) -> Result<Range, NoRoute> {
-        let (start, layer, zero) = (start.into(), &*self.layer(Some(profile)), Heuristic::ZERO);
-        let (cells, source) = (layer.cells(self), quest::start_node(self, layer, start)?);
-        let mut barred = quest::barred(cells, layer, avoided);
-        barred.retain(|&node| node != source);
-        let setting =
-            Setting { cells, layer, estimator: zero.fit(layer), barred: &barred, bits: None };
-        let budget = (f64::from(budget) * Cost::STEP.0 as f64).round() as u64 / layer.prices.unit;
-        let mut within = Within { budget, reached: Vec::new() };
-        let mut sweep =
-            Sweep::begin(&self.pool, setting, Algorithm::Dijkstra, (source, start), false, &mut ());
-        sweep.advance(setting, &mut within, &mut (), &mut { u64::MAX });
+    ) -> Result<Self, NoRoute> {
+        let view = &*map.view(Some(profile));
+        let source = map.start_node(view, start)?;
+        let avoided = Avoided::new(view, avoided).except(source);
+        let space = SearchSpace::uninformed(view, &avoided);
+        let mut within = Within { budget: budget.0 / view.prices.unit, reached: Vec::new() };
+        let mut search = AStar::begin(
+            &map.pool,
+            &space,
+            Algorithm::Dijkstra,
+            (source, start),
+            Direction::Forward,
+            &mut (),
+        );
+        search.advance(&space, &mut within, &mut (), &mut { u64::MAX });
         within.reached.sort_unstable();
         let entry = |&(node, g): &(Node, u64)| {
             (
-                cells.bounds.cell(node),
-                layer.prices.cost(g),
-                sweep.step_back(setting, node).map(|(leg, _)| leg),
+                view.bounds().cell(node),
+                view.prices.cost(g),
+                search.step_back(view, node).map(|(leg, _)| leg),
             )
         };
-        Ok(Range { start, shape: cells.shape, cells: within.reached.iter().map(entry).collect() })
+        Ok(Self { start, shape: view.shape(), cells: within.reached.iter().map(entry).collect() })
     }
-}
 
-impl Range {
     /// Each cell and what reaching it costs, row by row. The start is among them.
     pub fn cells(&self) -> impl Iterator<Item = (Cell, Cost)> {
         self.cells.iter().map(|&(cell, cost, _)| (cell, cost))
@@ -100,7 +95,7 @@ impl Range {
             at = self.shape.shift(at, -leg.offset);
             Some(leg)
         });
-        Some(Route::new(self.start, reversed(backward), self.shape, cost, goal))
+        Some(Route::new(self.start, legs::reversed(backward), self.shape, cost, goal))
     }
 
     fn entry(&self, cell: Cell) -> Option<&(Cell, Cost, Option<Leg>)> {

@@ -5,14 +5,12 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::UNREACHED;
 use crate::{
-    Cell,
-    grid::{Cells, Layer, MoveSet, Node},
+    geometry::{Cell, Node},
+    graph::{Direction, View},
 };
 
 pub(super) struct Repair<'a> {
-    cells: &'a Cells,
-    layer: &'a Layer,
-    reversed: &'a MoveSet,
+    view: &'a View<'a>,
     /// In order.
     goals: &'a [Node],
     distances: &'a mut [u64],
@@ -20,22 +18,16 @@ pub(super) struct Repair<'a> {
 }
 
 impl<'a> Repair<'a> {
-    pub fn new(
-        cells: &'a Cells,
-        layer: &'a Layer,
-        reversed: &'a MoveSet,
-        goals: &'a [Node],
-        distances: &'a mut [u64],
-    ) -> Self {
-        Self { cells, layer, reversed, goals, distances, queue: BinaryHeap::new() }
+    pub fn new(view: &'a View<'a>, goals: &'a [Node], distances: &'a mut [u64]) -> Self {
+        Self { view, goals, distances, queue: BinaryHeap::new() }
     }
 
     /// Follows edits to some cells. `false` means that it gave up, since filling afresh is quicker.
     pub fn run(mut self, edited: impl Iterator<Item = Cell>) -> bool {
-        let (cells, layer) = (self.cells, self.layer);
+        let view = self.view;
         let mut suspects: Vec<_> = edited
-            .flat_map(|cell| layer.affected_by(cells, cell))
-            .filter_map(|cell| cells.bounds.node(cell))
+            .flat_map(|cell| view.affected_by(cell))
+            .filter_map(|cell| view.bounds().node(cell))
             .collect();
         suspects.sort_unstable();
         suspects.dedup();
@@ -94,34 +86,30 @@ impl<'a> Repair<'a> {
 
     /// Visits each node with a step to this one, and what that step costs.
     fn each_source(&mut self, node: Node, mut visit: impl FnMut(&mut Self, Node, u64)) {
-        let (cells, layer, moves) = (self.cells, self.layer, self.reversed);
-        layer.each_step(
-            cells,
-            moves,
-            cells.bounds.cell(node),
-            true,
+        let view = self.view;
+        view.each_step(
+            view.bounds().cell(node),
+            Direction::Backward,
             |_| true,
             |(source, _), cost, _| {
-                visit(self, source, cost * layer.prices.unit);
+                visit(self, source, cost * view.prices.unit);
             },
         );
     }
 
     /// A cell's distance, going by its neighbours'.
     fn best(&self, node: Node) -> u64 {
-        let (cell, layer, mut best) = (self.cells.bounds.cell(node), self.layer, UNREACHED);
-        if !layer.is_open(self.cells, cell) {
+        let (cell, view, mut best) = (self.view.bounds().cell(node), self.view, UNREACHED);
+        if !view.is_open(cell) {
             return UNREACHED;
         }
-        layer.each_step(
-            self.cells,
-            &layer.moves,
+        view.each_step(
             cell,
-            false,
+            Direction::Forward,
             |_| true,
             |next, cost, _| {
                 best = best
-                    .min(self.distances[next.0 as usize].saturating_add(cost * layer.prices.unit));
+                    .min(self.distances[next.0 as usize].saturating_add(cost * view.prices.unit));
             },
         );
         if self.goals.binary_search(&node).is_ok() { 0 } else { best }

@@ -49,9 +49,7 @@ impl Export {
     /// Those of `out`, or that the grid has no cells.
     pub fn write(self, grid: &Grid, out: &mut dyn Write) -> io::Result<()> {
         let (width, height) = (grid.bounds().width() as usize, grid.bounds().height());
-        if grid.terrain().is_empty() {
-            return Err(io::Error::other("the grid has no cells"));
-        }
+        check_has_cells(grid)?;
         let symbols = match self {
             Self::Text => spell(grid, b'.', b'#'),
             Self::Csv => spell(grid, b'0', b'1'),
@@ -60,7 +58,7 @@ impl Export {
                 spell(grid, b'.', b'@')
             }
             #[cfg(feature = "png")]
-            Self::Png => return super::picture::write(grid, out),
+            Self::Png => return super::png::write(grid, out),
         };
         for row in symbols.chunks(width) {
             if self == Self::Csv {
@@ -89,6 +87,15 @@ impl Export {
             ("the moves", *grid.profile().moves() != Moves::EIGHT || grid.profile().size() > 1),
         ];
         lost.into_iter().filter_map(|(what, is_lost)| is_lost.then_some(what)).collect()
+    }
+}
+
+/// No reader takes a file without cells, so none is written.
+pub(super) fn check_has_cells(grid: &Grid) -> io::Result<()> {
+    match grid.map.size_error {
+        Some(why) => Err(io::Error::other(why)),
+        None if grid.terrain().is_empty() => Err(io::Error::other("the grid has no cells")),
+        None => Ok(()),
     }
 }
 

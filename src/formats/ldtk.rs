@@ -6,9 +6,9 @@ use serde::Deserialize;
 
 use super::{
     Candidate, Choice, Fault, Fetch, Question, Rule, decode,
-    level::{Layer, Level, is_named, unknown, visit_row},
+    level::{Layer, Level, unknown, visit_row},
 };
-use crate::{Bounds, Grid, Shape};
+use crate::{Bounds, Grid, Shape, names::is_named};
 
 /// A project, a world or a level. A level's own file is one too.
 #[derive(Default, Deserialize)]
@@ -104,7 +104,7 @@ impl Part {
     }
 }
 
-#[cfg(feature = "asset")]
+#[cfg(asset)]
 pub(super) fn level_files(text: &str) -> Vec<String> {
     let project = parse(text).unwrap_or_default();
     project.all_levels().iter().filter_map(|(_, level)| level.external_rel_path.clone()).collect()

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Candidate, Choice, Fault, Question, Rule, Tiles};
-use crate::{Bounds, Grid, Profile, Shape, Terrain};
+use crate::{Bounds, Grid, Profile, Shape, Terrain, names::is_named};
 
 /// Names that say by themselves that a layer or a tile blocks.
 const BLOCKING: [&str; 14] = [
@@ -45,11 +45,6 @@ pub(super) struct Level<'a> {
     pub names: BTreeMap<u32, Vec<String>>,
     /// Whether each number is a kind of ground, and not one of many pictures of one.
     pub numbers_are_kinds: bool,
-}
-
-/// Whether two names are the same, in any letter case.
-pub(super) fn is_named(name: &str, wanted: &str) -> bool {
-    name.trim().to_lowercase() == wanted.trim().to_lowercase()
 }
 
 pub(super) fn is_blocking(name: &str) -> bool {

@@ -5,22 +5,20 @@ use std::{borrow::Cow, fmt, str::FromStr};
 use super::ParseError;
 
 /// The text of a file: UTF-8, or UTF-16 with a byte order mark.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// A line of a file, without the spaces around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Line<'a> {
+pub(super) struct Line<'a> {
     /// Its number, counted from 1.
     pub number: usize,
-    /// Its text.
     pub text: &'a str,
 }
 
 /// The lines that hold something, whatever ends them, without a byte order mark.
-pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     let all = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
     let numbered =
         (1..).zip(all).map(|(number, text)| Line { number, text: text.trim_matches(' ') });
@@ -67,15 +65,12 @@ impl<'a> Line<'a> {
             || (2 * letters > symbols && words.any(|word| word.len() > 2 && varies(word)))
     }
 
-    /// An error on this line.
     pub fn error(self, cause: impl fmt::Display) -> ParseError {
         ParseError { line: self.number, cause: cause.to_string() }
     }
 
     /// Parses a field of this line. A number may be as a spreadsheet writes it, such as `3.0` for 3.
-    ///
-    /// # Errors
-    /// One that names `what` the field should be, if it is missing or does not parse.
+    /// An error names `what` the field should be.
     pub fn parse<T: FromStr>(
         self,
         field: Option<&str>,
@@ -90,7 +85,7 @@ impl<'a> Line<'a> {
     }
 
     /// Whether the first word is this one, in any letter case.
-    pub(super) fn starts_with(self, word: &str) -> bool {
+    pub fn starts_with(self, word: &str) -> bool {
         self.fields().next().is_some_and(|first| first.eq_ignore_ascii_case(word))
     }
 }

@@ -109,6 +109,7 @@ pub struct Choice {
 
 /// A part of a [`Rule`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Question {
     /// One of the levels.
     Level,

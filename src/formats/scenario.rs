@@ -21,6 +21,7 @@ pub struct Scenario {
 
 /// One line of a [`Scenario`].
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Event {
     /// A route to find.
     Trip(Trip),

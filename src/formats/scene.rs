@@ -8,8 +8,10 @@ use serde::{
 };
 use toml::Spanned;
 
-use super::{FileError, ParseError, lines};
-use crate::{Bounds, Cell, Corners, Grid, Moves, Profile, Shape, Stagger, Terrain};
+use super::{FileError, ParseError, export::check_has_cells, lines};
+use crate::{
+    Bounds, Cell, Corners, Grid, Moves, Profile, Shape, Stagger, Terrain, map::Map, names::by_name,
+};
 
 /// Raised whenever a file gains something that an older release would miss.
 const VERSION: u32 = 1;
@@ -79,7 +81,7 @@ struct File<Settings> {
     agents: Vec<Spanned<SavedAgent>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     links: Vec<Spanned<Link>>,
-    map: Spanned<Map>,
+    map: Spanned<MapTable>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -92,7 +94,7 @@ struct Link {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Map {
+struct MapTable {
     shape: Option<String>,
     origin: Option<Cell>,
     moves: Option<String>,
@@ -127,18 +129,12 @@ fn terrain(found: char) -> Result<Terrain, String> {
     Ok(Terrain(id as u8))
 }
 
-fn by_name<T: Clone>(name: &str, all: &[(&str, T)]) -> Result<T, String> {
-    let names = || all.iter().map(|it| it.0).collect::<Vec<_>>().join(", ");
-    let found = all.iter().find(|it| it.0.eq_ignore_ascii_case(name.trim()));
-    found.map(|it| it.1.clone()).ok_or_else(|| format!("`{name}` is not one of: {}", names()))
-}
-
 /// Costs are kept in hundredths.
 fn rounded(cost: f64) -> f64 {
     (cost * 100.0).round() / 100.0
 }
 
-impl Map {
+impl MapTable {
     fn of(grid: &Grid) -> Self {
         let (bounds, profile) = (grid.bounds(), grid.profile());
         let mut rows = String::with_capacity(bounds.area() + bounds.height() as usize);
@@ -164,7 +160,9 @@ impl Map {
         let moves = match (&self.offsets, &self.moves) {
             (Some(_), Some(_)) => return Err("a map has `moves` or `offsets`, and not both".into()),
             (Some(offsets), None) => Moves::custom(offsets.iter().copied())?,
-            (None, name) => by_name(name.as_deref().unwrap_or("eight"), &MOVES)?,
+            (None, name) => {
+                by_name(name.as_deref().unwrap_or("eight"), &MOVES, |it| it.0)?.1.clone()
+            }
         };
         let mut profile = Profile::new(moves).with_size(self.size.unwrap_or(1))?;
         for &(symbol, cost) in &self.costs {
@@ -179,7 +177,7 @@ impl Map {
     }
 
     /// The lines of its errors are counted within the rows.
-    fn cells(&self) -> Result<Grid, ParseError> {
+    fn cells(&self) -> Result<Map, ParseError> {
         let (mut all, mut bounds) = (Vec::new(), Bounds::default());
         for line in lines(self.rows.get_ref()) {
             let before = all.len();
@@ -196,7 +194,7 @@ impl Map {
             bounds = Bounds::new(self.origin.unwrap_or_default(), width, bounds.height() + 1)
                 .map_err(|why| line.error(why))?;
         }
-        Ok(Grid::from_terrain(bounds, all))
+        Ok(Map::new(bounds, all))
     }
 }
 
@@ -209,11 +207,12 @@ impl<Settings> Scene<Settings> {
     /// The text of its file. [Covers](Grid::cover) are left out.
     ///
     /// # Errors
-    /// If TOML cannot hold the settings.
+    /// If the grid has no cells, or TOML cannot hold the settings.
     pub fn to_text(&self) -> std::io::Result<String>
     where
         Settings: Serialize,
     {
+        check_has_cells(&self.grid)?;
         let link = |link: crate::Link| Link {
             from: link.from,
             to: link.to,
@@ -224,7 +223,7 @@ impl<Settings> Scene<Settings> {
             settings: Some(&self.settings).filter(|_| size_of::<Settings>() > 0),
             agents: self.agents.iter().map(|agent| Spanned::new(0..0, agent.clone())).collect(),
             links: self.grid.links().map(|it| Spanned::new(0..0, link(it))).collect(),
-            map: Spanned::new(0..0, Map::of(&self.grid)),
+            map: Spanned::new(0..0, MapTable::of(&self.grid)),
         };
         toml::to_string(&file).map_err(std::io::Error::other)
     }
@@ -267,23 +266,26 @@ impl<Settings: DeserializeOwned + Default> FromStr for Scene<Settings> {
         let (map, in_map) = (file.map.get_ref(), |why: &dyn std::fmt::Display| {
             ParseError::at(text, file.map.span().start, why)
         });
-        let shape = by_name(map.shape.as_deref().unwrap_or("square"), &SHAPES)
-            .map_err(|why| in_map(&why))?;
+        let shape = by_name(map.shape.as_deref().unwrap_or("square"), &SHAPES, |it| it.0)
+            .map_err(|why| in_map(&why))?
+            .1;
         let profile = map.profile().map_err(|why| in_map(&why))?;
         let in_rows = |why: ParseError| ParseError {
             line: ParseError::at(text, map.rows.span().start, "").line + why.line,
             ..why
         };
-        let mut grid = map.cells().map_err(in_rows)?.with_shape(shape).with_profile(profile);
-        if grid.terrain().is_empty() {
+        let mut cells = map.cells().map_err(in_rows)?;
+        if cells.bounds().area() == 0 {
             return Err(in_map(&"the map has no rows"));
         }
-        grid.link_all(
-            file.links
-                .iter()
-                .map(|link| (link.get_ref().from, link.get_ref().to, link.get_ref().cost as f32)),
-        )
-        .map_err(|(nth, why)| ParseError::at(text, file.links[nth].span().start, why))?;
+        cells.set_shape(shape);
+        for link in &file.links {
+            let &Link { from, to, cost } = link.get_ref();
+            cells
+                .link([from, to], cost as f32, &mut ())
+                .map_err(|why| ParseError::at(text, link.span().start, why))?;
+        }
+        let grid = Grid::from_map(cells, &profile);
         for agent in &file.agents {
             let mut cells = agent.get_ref().goal.into_iter().chain([agent.get_ref().at]);
             if let Some(Cell { x, y }) = cells.find(|&cell| !grid.bounds().contains(cell)) {

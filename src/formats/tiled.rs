@@ -17,7 +17,7 @@ const MAX_PARTS: usize = 512;
 /// Names are cut off after so many characters.
 const MAX_NAME: usize = 200;
 
-#[cfg(feature = "asset")]
+#[cfg(asset)]
 pub(super) fn tileset_files(text: &str) -> Vec<String> {
     let Ok(map) = xml::parse(text) else { return Vec::new() };
     map.children("tileset")

@@ -1,23 +1,22 @@
-//! True distances to a few cells, which bound every other distance by the triangle inequality
-//! (Goldberg and Harrelson, 2005). They serve any moves and costs.
+//! Landmarks (ALT: Goldberg and Harrelson, 2005): true distances to a few cells, which bound every
+//! other distance by the triangle inequality. They serve any moves and costs.
 //!
 //! The bounds hold as long as no step is cheaper than the difference of its two cells' rows. Walls
 //! and dearer ground keep that so, and an edit that breaks it is mended by lowering rows.
 
 use std::collections::VecDeque;
 
-use super::slices::Meter;
+use super::{
+    Index,
+    farthest_point::{self, FarthestPoint, LANDMARKS},
+};
 use crate::{
-    Algorithm, Bounds, Cell, Heuristic,
-    grid::{Cells, Layer, MoveSet, Node},
-    search::{
-        Pool,
-        best_first::{Halt, Target, Verdict},
-        sweep::{Setting, Sweep},
-    },
+    geometry::{Cell, Node},
+    graph::{Avoided, Direction, Effect, View},
+    jobs::{Job, Meter},
+    search::{AStar, Algorithm, Halt, LowerBound, Pool, SearchSpace, StopRule, Verdict},
 };
 
-const COUNT: usize = 12;
 /// The distance of a cell that is out of reach. Longer ones are cut to it, which keeps them bounds.
 const FAR: i32 = i32::MAX / 2;
 /// An edit that would lower more rows than this ends the landmarks instead.
@@ -26,141 +25,139 @@ const SLICE: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq)]
 #[repr(align(16))]
-struct Row([i32; COUNT]);
+struct Row([i32; LANDMARKS]);
 
 /// The least distance from each landmark to some goals, and the greatest from them to it.
 #[derive(Clone, Copy)]
-pub(crate) struct Sight {
-    from: [i32; COUNT],
-    to: [i32; COUNT],
+pub(crate) struct GoalDistances {
+    from: [i32; LANDMARKS],
+    to: [i32; LANDMARKS],
 }
 
 pub(crate) struct Landmarks {
-    pub cells: Vec<Cell>,
-    bounds: Bounds,
+    /// Counted from the view's first cell.
+    pub(super) cells: Vec<Cell>,
     /// For each node, its distances from the landmarks and then, if they differ, those to them.
     rows: Vec<Row>,
-    /// 1 if there are two rows a node, and otherwise 0.
-    directed: usize,
+    directions: &'static [Direction],
     unit: u64,
 }
 
+impl Index for Landmarks {
+    fn may_fit(view: &View, budget: usize) -> bool {
+        let rows = view.node_count() * directions(view).len();
+        rows.saturating_mul(size_of::<Row>()) <= budget && view.has_open_cell()
+    }
+
+    fn effort(view: &View) -> u64 {
+        (view.node_count() * directions(view).len() * LANDMARKS) as u64
+    }
+
+    fn build(view: &View, _: usize) -> Job<Option<Self>> {
+        let (seed, view) = (in_largest_region(view).unwrap_or(0), view.snapshot());
+        Job::new(async move |meter| Some(Self::measure(&view, seed, meter).await))
+    }
+
+    /// They are none the worse for a wall.
+    fn spoils_build(effect: Effect) -> bool {
+        effect.is_cheaper
+    }
+
+    /// They must still have the view's unit of price, and a row for each direction that it needs.
+    fn catch_up(&mut self, view: &View) -> bool {
+        self.unit == view.prices.unit && directions(view).len() <= self.directions.len()
+    }
+
+    fn follow(&mut self, view: &View, effect: Effect) -> bool {
+        let mut to_mend = self.directions.iter().filter(|_| effect.is_cheaper);
+        self.catch_up(view) && to_mend.all(|&direction| self.lower(view, effect.cell, direction))
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.rows[..])
+    }
+}
+
+impl LowerBound for Landmarks {
+    type Goals = GoalDistances;
+
+    fn goals(&self, nodes: &[Node]) -> GoalDistances {
+        let mut goals = GoalDistances { from: [FAR; LANDMARKS], to: [0; LANDMARKS] };
+        for &node in nodes {
+            let [from, to] = self.rows_of(node);
+            for lane in 0..LANDMARKS {
+                goals.from[lane] = goals.from[lane].min(from[lane]);
+                goals.to[lane] = goals.to[lane].max(to[lane]);
+            }
+        }
+        goals
+    }
+
+    #[inline]
+    fn bound(&self, node: Node, goals: &GoalDistances) -> u64 {
+        let [from, to] = self.rows_of(node);
+        let bound = |lane: usize| (goals.from[lane] - from[lane]).max(to[lane] - goals.to[lane]);
+        (0..LANDMARKS).map(bound).fold(0, i32::max) as u64
+    }
+}
+
 impl Landmarks {
-    fn rows_a_node(layer: &Layer) -> usize {
-        if layer.prices.is_uniform() && layer.moves.is_symmetric() { 1 } else { 2 }
-    }
-
-    pub fn bytes_for(cells: &Cells, layer: &Layer) -> usize {
-        (cells.terrain.len() * Self::rows_a_node(layer)).saturating_mul(size_of::<Row>())
-    }
-
-    /// About how much work building them takes.
-    pub fn effort(cells: &Cells, layer: &Layer) -> u64 {
-        (cells.terrain.len() * Self::rows_a_node(layer) * COUNT) as u64
-    }
-
-    /// Puts each landmark far from all those before, in the region of `seed`.
-    pub async fn build(cells: Cells, layer: Layer, seed: Node, meter: Meter) -> Self {
-        let (nodes, ways) = (cells.terrain.len(), Self::rows_a_node(&layer));
-        let (bounds, unit) = (cells.bounds, layer.prices.unit);
-        let rows = Vec::with_capacity(nodes * ways);
-        let mut landmarks = Self { cells: Vec::new(), bounds, rows, directed: ways - 1, unit };
-        while landmarks.rows.len() < nodes * ways {
-            let length = (landmarks.rows.len() + SLICE).min(nodes * ways);
-            landmarks.rows.resize(length, Row([FAR; COUNT]));
+    async fn measure(view: &View<'_>, seed: Node, meter: Meter) -> Self {
+        let (bounds, directions) = (view.bounds(), directions(view));
+        let length = view.node_count() * directions.len();
+        let rows = Vec::with_capacity(length);
+        let mut landmarks = Self { cells: Vec::new(), rows, directions, unit: view.prices.unit };
+        while landmarks.rows.len() < length {
+            landmarks
+                .rows
+                .resize((landmarks.rows.len() + SLICE).min(length), Row([FAR; LANDMARKS]));
             meter.spend(SLICE / 2).await;
         }
-        let (zero, pool, mut source) = (Heuristic::ZERO, Pool::default(), seed);
-        let setting = Setting {
-            cells: &cells,
-            layer: &layer,
-            estimator: zero.fit(&layer),
-            barred: &[],
-            bits: None,
-        };
-        let sweeps = (0..COUNT).flat_map(|lane| (0..ways).rev().map(move |way| (Some(lane), way)));
-        for (lane, way) in std::iter::once((None, 0)).chain(sweeps) {
-            let (ends, backward) = ((source, bounds.cell(source)), way == 1);
-            let mut sweep =
-                Sweep::begin(&pool, setting, Algorithm::Dijkstra, ends, backward, &mut ());
-            let mut survey = Survey { landmarks: &mut landmarks, lane, way, furthest: (0, source) };
-            while sweep.advance(setting, &mut survey, &mut (), &mut (SLICE as u64)) == Halt::Paused
-            {
-                meter.spend(SLICE).await;
-            }
-            if way == 0 {
-                source = survey.furthest.1;
-                landmarks.cells.extend(lane.map(|_| ends.1));
+        let (space, pool) = (SearchSpace::uninformed(view, Avoided::NONE), Pool::default());
+        let mut selection = FarthestPoint::new(seed);
+        while let Some((source, lane)) = selection.next_source() {
+            for &direction in directions[..lane.map_or(1, |_| directions.len())].iter().rev() {
+                let ends = (source, bounds.cell(source));
+                let mut search =
+                    AStar::begin(&pool, &space, Algorithm::Dijkstra, ends, direction, &mut ());
+                let mut fill =
+                    Fill { landmarks: &mut landmarks, selection: &mut selection, lane, direction };
+                while search.advance(&space, &mut fill, &mut (), &mut (SLICE as u64))
+                    == Halt::Paused
+                {
+                    meter.spend(SLICE).await;
+                }
             }
         }
-        landmarks
-    }
-
-    /// Whether they can still speak of a layer whose prices have changed.
-    pub fn suit(&self, layer: &Layer) -> bool {
-        self.unit == layer.prices.unit && Self::rows_a_node(layer) <= self.directed + 1
+        Self { cells: selection.landmarks().map(|node| bounds.local(node)).collect(), ..landmarks }
     }
 
     #[inline]
-    fn slot(&self, node: Node, way: usize) -> usize {
-        ((node as usize) << self.directed) + (way & self.directed)
+    fn slot(&self, node: Node, direction: Direction) -> usize {
+        let is_directed = self.directions.len() - 1;
+        ((node as usize) << is_directed) + (direction as usize & is_directed)
     }
 
-    /// What the landmarks know of the nearest of some nodes.
-    pub fn sight(&self, goals: &[Node]) -> Sight {
-        goals.iter().fold(Sight { from: [FAR; COUNT], to: [0; COUNT] }, |mut sight, &goal| {
-            for lane in 0..COUNT {
-                sight.from[lane] = sight.from[lane].min(self.rows[self.slot(goal, 0)].0[lane]);
-                sight.to[lane] = sight.to[lane].max(self.rows[self.slot(goal, 1)].0[lane]);
-            }
-            sight
-        })
-    }
-
-    /// No more than the distance from a node to what is in sight.
     #[inline]
-    pub fn bound(&self, node: Node, sight: &Sight) -> u64 {
-        let (from, to) = (&self.rows[self.slot(node, 0)].0, &self.rows[self.slot(node, 1)].0);
-        let bound = |lane: usize| (sight.from[lane] - from[lane]).max(to[lane] - sight.to[lane]);
-        (0..COUNT).map(bound).fold(0, i32::max) as u64
+    fn rows_of(&self, node: Node) -> [&[i32; LANDMARKS]; 2] {
+        let row = |direction| &self.rows[self.slot(node, direction)].0;
+        [row(Direction::Forward), row(Direction::Backward)]
     }
 
-    pub fn toward(&self, from: Cell, sight: &Sight) -> u64 {
-        self.bounds.node(from).map_or(0, |node| self.bound(node, sight))
-    }
-
-    pub fn between(&self, from: Cell, to: Cell) -> u64 {
-        self.bounds.node(to).map_or(0, |to| self.toward(from, &self.sight(&[to])))
-    }
-
-    /// Follows an edit that made a cell cheaper or opened it. `false` means they are now useless.
-    pub fn mend(&mut self, cells: &Cells, layer: &Layer, cell: Cell) -> bool {
-        self.lower(cells, layer, &layer.moves, cell, 0)
-            && (self.directed == 0 || self.lower(cells, layer, &layer.moves.reversed(), cell, 1))
-    }
-
-    fn lower(
-        &mut self,
-        cells: &Cells,
-        layer: &Layer,
-        moves: &MoveSet,
-        edited: Cell,
-        way: usize,
-    ) -> bool {
-        let nearby = layer.affected_by(cells, edited);
-        let mut queue: VecDeque<_> = nearby.filter(|&cell| layer.is_open(cells, cell)).collect();
+    /// Mends the rows of one direction around a cell. `false` means that it gave up.
+    fn lower(&mut self, view: &View, edited: Cell, direction: Direction) -> bool {
+        let mut queue: VecDeque<_> =
+            view.affected_by(edited).filter(|&cell| view.is_open(cell)).collect();
         for _ in 0..MOST_MENDED {
             let Some(from) = queue.pop_front() else { return true };
-            let Some(node) = self.bounds.node(from) else { continue };
-            let known = self.rows[self.slot(node, way)].0;
-            layer.each_step(
-                cells,
-                moves,
+            let Some(node) = view.bounds().node(from) else { continue };
+            let known = self.rows[self.slot(node, direction)].0;
+            view.each_step(
                 from,
-                way == 1,
+                direction,
                 |_| true,
                 |(next, to), cost, _| {
-                    let (slot, cost) = (self.slot(next, way), cost as i32);
+                    let (slot, cost) = (self.slot(next, direction), cost as i32);
                     let row = &mut self.rows[slot];
                     let lowered =
                         Row(std::array::from_fn(|lane| row.0[lane].min(known[lane] + cost)));
@@ -172,30 +169,51 @@ impl Landmarks {
         }
         false
     }
+}
 
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.rows[..])
+/// One direction serves for both, where every distance is the same either way.
+fn directions(view: &View) -> &'static [Direction] {
+    if view.prices.is_uniform() && view.moves.is_symmetric() {
+        &[Direction::Forward]
+    } else {
+        &[Direction::Forward, Direction::Backward]
     }
 }
 
-/// Fills in one landmark's distances, and finds where the next should go.
-struct Survey<'a> {
-    landmarks: &'a mut Landmarks,
-    /// `None` while looking for the first.
-    lane: Option<usize>,
-    way: usize,
-    furthest: (i32, Node),
+/// A node in what seems to be the largest region.
+fn in_largest_region(view: &View) -> Option<Node> {
+    let (regions, nodes) = (view.regions.as_ref()?, view.node_count() as u64);
+    let spread = (0..256).map(|nth| farthest_point::sample(nth, nodes));
+    let open = spread.filter(|&node| u64::from(node) < nodes && regions.of(node) != 0);
+    let mut samples: Vec<_> = open.map(|node| (regions.of(node), node)).collect();
+    samples.sort_unstable();
+    let largest = samples.chunk_by(|a, b| a.0 == b.0).max_by_key(|region| region.len());
+    largest
+        .map(|region| region[0].1)
+        .or_else(|| (0..nodes as Node).find(|&node| regions.of(node) != 0))
 }
 
-impl Target for Survey<'_> {
+/// Fills in one landmark's distances, and offers each node as the next landmark.
+struct Fill<'a> {
+    landmarks: &'a mut Landmarks,
+    selection: &'a mut FarthestPoint,
+    /// `None` while looking for the first.
+    lane: Option<usize>,
+    direction: Direction,
+}
+
+impl StopRule for Fill<'_> {
     #[inline]
     fn judge(&mut self, node: Node, g: u64) -> Verdict {
-        let (slot, distance) = (self.landmarks.slot(node, self.way), g.min(FAR as u64) as i32);
+        let (slot, distance) =
+            (self.landmarks.slot(node, self.direction), g.min(FAR as u64) as i32);
         let row = &mut self.landmarks.rows[slot].0;
-        // Square roots keep it clear of each landmark, and summing them draws it to the map's edge.
-        let earlier = row[..self.lane.unwrap_or(0)].iter().chain([&distance]);
-        let remoteness: f32 = earlier.map(|&distance| (distance as f32).sqrt()).sum();
-        self.furthest = self.furthest.max((remoteness as i32, node));
+        if self.direction == Direction::Forward {
+            // Square roots keep it clear of each landmark, and summing them draws it to the map's edge.
+            let earlier = row[..self.lane.unwrap_or(0)].iter().chain([&distance]);
+            let remoteness: f32 = earlier.map(|&distance| (distance as f32).sqrt()).sum();
+            self.selection.offer(node, remoteness as u32);
+        }
         if let Some(lane) = self.lane {
             row[lane] = distance;
         }

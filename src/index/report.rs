@@ -1,62 +1,63 @@
 //! What a grid has prepared, for overlays and benchmarks.
 
-use super::Index;
-use crate::{Cell, Grid, Profile, grid::Regions};
+use std::fmt;
 
-/// The indexes of one profile, as they are now.
+use super::{AgingHubLabels, Indexes};
+use crate::{
+    geometry::Cell,
+    graph::{Regions, View},
+};
+
+/// The indexes of one profile, as they are now. [`Grid::index`](crate::Grid::index) gives it.
 #[derive(Clone, Copy)]
 pub struct IndexReport<'a> {
-    index: &'a Index,
-    regions: Option<&'a Regions>,
-    first_cell: Cell,
+    pub(crate) view: &'a View<'static>,
+    pub(crate) indexes: &'a Indexes,
 }
 
-impl Grid {
-    /// What has been prepared for a profile, or `None` if the grid does not keep it.
-    pub fn index(&self, profile: &Profile) -> Option<IndexReport<'_>> {
-        let layer = self.kept_layer(Some(profile))?;
-        Some(IndexReport {
-            index: &layer.index,
-            regions: layer.regions.as_ref(),
-            first_cell: layer.cells(self).bounds.min(),
-        })
-    }
+/// The part that a cell plays in an index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum IndexRole {
+    /// Routes may turn there, so it has a hub label.
+    Subgoal,
+    /// One of the few subgoals that most routes pass.
+    Hub,
+    /// Every distance from it is known.
+    Landmark,
 }
 
-impl<'a> IndexReport<'a> {
-    /// The memory that the regions, hub labels and landmarks take.
+impl IndexReport<'_> {
+    /// The memory that they take.
     pub fn bytes(&self) -> usize {
-        self.index.bytes() + self.regions.map_or(0, Regions::bytes)
+        self.indexes.bytes() + self.view.regions.as_ref().map_or(0, Regions::bytes)
     }
 
-    /// Whether [upkeep](Grid::upkeep) is part of the way through building something.
+    /// Whether [upkeep](crate::Grid::upkeep) is part of the way through building something.
     pub fn is_building(&self) -> bool {
-        self.index.job.is_some()
+        self.indexes.building().is_some()
     }
 
-    /// Whether there are hub labels of the map just as it is, so that no route needs a search.
+    /// Whether one is of the map just as it is, and knows every route without a search.
     pub fn is_complete(&self) -> bool {
-        self.index.hubs.as_ref().is_some_and(super::AgingHubs::is_fresh)
+        self.indexes.hub_labels().is_some_and(AgingHubLabels::is_fresh)
     }
 
-    /// The corners of walls that have hub labels, row by row.
-    pub fn corners(&self) -> impl Iterator<Item = Cell> {
-        self.index.hubs.iter().flat_map(|aging| &aging.hubs.corners).map(|&at| at + self.first_cell)
-    }
-
-    /// The few corners that most routes pass, the busiest first.
-    pub fn hubs(&self) -> impl Iterator<Item = Cell> {
-        self.index.hubs.iter().flat_map(|aging| &aging.hubs.busiest).map(|&at| at + self.first_cell)
-    }
-
-    /// The cells from which every distance is known.
-    pub fn landmarks(&self) -> &'a [Cell] {
-        self.index.landmarks.as_ref().map_or(&[], |landmarks| &landmarks.cells)
+    /// The cells that play a role, for drawing. Which indexes a map gets, and so whether there are
+    /// any such cells, may change in any release.
+    pub fn cells(&self, role: IndexRole) -> impl ExactSizeIterator<Item = Cell> {
+        let labels = self.indexes.hub_labels().map(|aging| &aging.labels);
+        let cells = match role {
+            IndexRole::Subgoal => labels.map(|labels| &labels.subgoals[..]),
+            IndexRole::Hub => labels.map(|labels| &labels.busiest[..]),
+            IndexRole::Landmark => self.indexes.landmarks().map(|landmarks| &landmarks.cells[..]),
+        };
+        cells.unwrap_or_default().iter().map(|&local| local + self.view.bounds().min())
     }
 }
 
-impl std::fmt::Debug for IndexReport<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Debug for IndexReport<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("IndexReport").field("bytes", &self.bytes()).finish_non_exhaustive()
     }
 }

@@ -1,16 +1,37 @@
 //! Who is moving, and by which rules.
 
+pub(super) mod journey;
+pub(super) mod movement;
+pub(super) mod placement;
+
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
+use bevy_time::Time;
 use bevy_transform::components::Transform;
 
-use super::{CourserSettings, Journey, NavGrid, Solid, planner::Planner};
-use crate::{Cell, Heuristic, Profile};
+use self::journey::Journey;
+use super::{CourserSettings, NavGrid, Solid, planner::Planner};
+use crate::{
+    OnRemove,
+    agent::{AgentId, SearchOptions},
+    geometry::{Cell, Cost},
+    map::Profile,
+    search::Heuristic,
+};
 
 /// Something that travels to its [`Goal`](super::Goal), from the cell under its `Transform`.
 ///
 /// Add a [`Profile`] component to give it moves or costs of its own, and a [`Heuristic`] component
 /// to override the [default](CourserSettings::heuristic). Setting its `Transform` teleports it.
+///
+/// ```
+/// # use bevy_courser::prelude::*;
+/// # fn spawn(mut commands: bevy_ecs::system::Commands) {
+/// commands.spawn((Agent::new(6.0).smoothed().turning(8.0), Goal::at((12, 3))));
+/// commands.spawn((Agent::new(2.0), Profile::new(Moves::Knight), Goal::at((7, 7))));
+/// # }
+/// ```
+#[doc(alias("AgentPos", "unit", "actor"))]
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -32,6 +53,12 @@ impl Agent {
     /// An agent with a [`speed`](Self::speed).
     pub const fn new(speed: f32) -> Self {
         Self { speed, terrain_sets_pace: false, smooth: false, turn_rate: 0.0 }
+    }
+
+    /// How much cost it covers in a tick.
+    #[inline]
+    pub(super) fn allowance(&self, time: &Time) -> u64 {
+        (f64::from(self.speed) * (time.delta_secs_f64() * Cost::STEP.0 as f64)).round() as u64
     }
 
     /// Turns [`smooth`](Self::smooth) on.
@@ -76,8 +103,8 @@ pub struct SelfMoved;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Avoid(pub Vec<Cell>);
 
-/// Reroutes agents whose rules are not those that they planned with.
-pub(super) fn adopt_rules(
+/// Reroutes agents whose search options are not those that they planned with.
+pub(super) fn adopt_options(
     settings: Res<CourserSettings>,
     mut grids: Query<(&NavGrid, &mut Planner)>,
     mut agents: Query<(
@@ -101,49 +128,60 @@ pub(super) fn adopt_rules(
     } else {
         unchecked.0.extend(&changed);
     }
-    let mut agents = agents.iter_many_mut(unchecked.0.drain(..));
-    while let Some((
-        agent,
-        mut journey,
-        profile,
-        heuristic,
-        avoid,
-        &Agent { smooth, .. },
-        is_solid,
-        mut transform,
-    )) = agents.fetch_next()
-    {
+    for entity in unchecked.0.drain(..) {
+        let Ok((_, mut journey, profile, heuristic, avoid, agent, is_solid, mut transform)) =
+            agents.get_mut(entity)
+        else {
+            continue;
+        };
         let (heuristic, avoided) =
             (heuristic.unwrap_or(&settings.heuristic), avoid.map_or(&[][..], |it| &it.0));
-        let (rules, smooth) = (&journey.rules, smooth && !is_solid);
-        if (rules.profile.as_ref(), &rules.heuristic, rules.avoided(), rules.smoothed)
-            == (profile, heuristic, avoided, smooth)
+        let (old, smoothed) = (journey.state.intent.options(), agent.smooth && !is_solid);
+        if (old.profile.as_ref(), &old.heuristic, old.avoided(), old.smoothed)
+            == (profile, heuristic, avoided, smoothed)
         {
             continue;
         }
         // A unit of another size may be on another cell.
         transform.set_changed();
-        let other_profile = rules.profile.as_ref() != profile;
-        let rules = &mut journey.rules;
-        (rules.profile, rules.heuristic, rules.smoothed) =
-            (profile.cloned(), heuristic.clone(), smooth);
-        rules.avoided = (!avoided.is_empty()).then(|| avoided.into());
-        if let Some((nav, mut planner)) = journey.grid.and_then(|grid| grids.get_mut(grid).ok()) {
-            if other_profile {
-                journey.footed = journey.can_stand(nav, journey.cell);
+        let has_other_profile = old.profile.as_ref() != profile;
+        let avoided = (!avoided.is_empty()).then(|| avoided.into());
+        journey.state.intent.set_options(SearchOptions {
+            profile: profile.cloned(),
+            heuristic: heuristic.clone(),
+            avoided,
+            smoothed,
+        });
+        if let Some((nav, mut planner)) = journey.grid().and_then(|grid| grids.get_mut(grid).ok()) {
+            if has_other_profile {
+                journey.state.check_footing(&nav.map);
             }
-            planner.ask(agent, &mut journey);
+            planner.queue.ask(entity.into(), &mut journey.state);
         }
     }
 }
 
-/// Agents for [`adopt_rules`] to look at.
+impl From<Entity> for AgentId {
+    #[inline]
+    fn from(entity: Entity) -> Self {
+        Self(entity.to_bits())
+    }
+}
+
+impl From<AgentId> for Entity {
+    #[inline]
+    fn from(id: AgentId) -> Self {
+        Self::from_bits(id.0)
+    }
+}
+
+/// Agents for [`adopt_options`] to look at.
 #[derive(Resource, Default)]
 pub(super) struct Unchecked(Vec<Entity>);
 
 /// Change detection misses a removal, and `RemovedComponents` can expire between two ticks.
 pub(super) fn fall_back_on_defaults(
-    removed: On<Remove, (Profile, Heuristic, Avoid, Solid)>,
+    removed: OnRemove<(Profile, Heuristic, Avoid, Solid)>,
     mut unchecked: ResMut<Unchecked>,
 ) {
     unchecked.0.push(removed.entity);

@@ -1,28 +1,20 @@
-//! Agents that never overlap.
-//!
-//! Each books its next cell before it steps there. Bookings are made by the same step logic as a
-//! planned turn, and carried out at each agent's own pace.
+//! Solid agents: the components, and the adapter between those and a live [`Crowd`].
 
-mod detour;
-mod flood;
-mod gather;
-mod ledger;
-mod member;
-mod muster;
-mod obstacles;
-mod pass;
-mod progress;
-mod steer;
-mod steered;
-mod throng;
-mod traffic;
-
-use bevy_ecs::prelude::*;
+use bevy_ecs::{prelude::*, query::QueryData, system::SystemParam};
 use bevy_reflect::prelude::*;
+use bevy_time::Time;
+use bevy_transform::components::Transform;
 
-pub(super) use self::{ledger::Crowd, muster::muster, pass::Pass, steer::steer};
-use super::Agent;
-use crate::Cell;
+use super::{
+    Agent, CourserSettings, Journey, Moving, NavGrid, Paused, SelfMoved, StepsLeft,
+    planner::Planner,
+};
+use crate::{
+    agent::{AgentId, AgentState},
+    crowd::live::{Agents, Crowd, CrowdEvent, Mobility, Participant, Surroundings},
+    geometry::Cell,
+    route::Route,
+};
 
 /// Keeps an [`Agent`] from overlapping any other that has this component.
 ///
@@ -32,12 +24,13 @@ use crate::Cell;
 ///
 /// ```
 /// # use bevy_courser::prelude::*;
-/// # fn muster(mut commands: bevy_ecs::system::Commands) {
+/// # fn spawn(mut commands: bevy_ecs::system::Commands) {
 /// for _ in 0..50 {
 ///     commands.spawn((Solid::default(), Goal::at((20, 20))));
 /// }
 /// # }
 /// ```
+#[doc(alias("Blocking", "collision", "avoidance"))]
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -79,4 +72,152 @@ pub struct Stuck {
     pub entity: Entity,
     /// The cell it waits on.
     pub cell: Cell,
+}
+
+#[derive(Component, Default)]
+pub(super) struct GridCrowd(pub Crowd);
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct SolidAgent {
+    entity: Entity,
+    agent: &'static Agent,
+    solid: &'static Solid,
+    journey: &'static mut Journey,
+    route: Option<&'static Route>,
+    steps_left: Option<&'static StepsLeft>,
+    pinned: Has<Pinned>,
+    paused: Has<Paused>,
+    self_moved: Has<SelfMoved>,
+}
+
+impl SolidAgentItem<'_, '_> {
+    /// It leaves `Journey` unmarked: whatever a game can see of a change follows in a move or a search.
+    #[inline]
+    fn participant(&mut self, time: &Time) -> Participant<'_> {
+        Participant {
+            id: self.entity.into(),
+            state: &mut self.journey.bypass_change_detection().state,
+            route: self.route,
+            allowance: self.agent.allowance(time),
+            patience: self.solid.patience,
+            steps_left: self.steps_left.map(|left| left.0),
+            mobility: match self.agent.speed > 0.0 && !self.paused && !self.self_moved {
+                false => Mobility::Frozen,
+                true if self.pinned => Mobility::Pinned,
+                true => Mobility::Yielding,
+            },
+            is_self_moved: self.self_moved,
+        }
+    }
+}
+
+struct SolidsOn<'a, 'w, 's> {
+    grid: Entity,
+    query: &'a mut Query<'w, 's, SolidAgent>,
+    time: &'a Time,
+}
+
+impl Agents for SolidsOn<'_, '_, '_> {
+    #[inline]
+    fn get(&self, id: AgentId) -> Option<(&AgentState, Option<&Route>)> {
+        self.query.get(id.into()).ok().map(|agent| (&agent.journey.state, agent.route))
+    }
+
+    fn edit<T>(&mut self, id: AgentId, edit: impl FnOnce(Participant) -> T) -> Option<T> {
+        Some(edit(self.query.get_mut(id.into()).ok()?.participant(self.time)))
+    }
+
+    #[inline]
+    fn each(&mut self, mut visit: impl FnMut(Participant)) {
+        for mut agent in
+            self.query.iter_mut().filter(|agent| agent.journey.grid() == Some(self.grid))
+        {
+            visit(agent.participant(self.time));
+        }
+    }
+}
+
+/// Passes on what a crowd has told.
+#[derive(SystemParam)]
+pub(super) struct Reporter<'w, 's> {
+    events: Local<'s, Vec<(AgentId, CrowdEvent)>>,
+    transforms: Query<'w, 's, &'static mut Transform>,
+    commands: Commands<'w, 's>,
+}
+
+impl Reporter<'_, '_> {
+    fn report(&mut self, nav: &NavGrid, solids: &mut Query<SolidAgent>) {
+        for (id, event) in self.events.drain(..) {
+            let entity = id.into();
+            match event {
+                CrowdEvent::Displaced { from } => {
+                    if let (Ok(mut agent), Ok(mut transform)) =
+                        (solids.get_mut(entity), self.transforms.get_mut(entity))
+                    {
+                        self.commands.trigger(agent.journey.show_displaced(
+                            entity,
+                            from,
+                            nav,
+                            &mut transform,
+                        ));
+                    }
+                }
+                CrowdEvent::Stuck(cell) => self.commands.trigger(Stuck { entity, cell }),
+                CrowdEvent::Woken => _ = self.commands.entity(entity).try_insert_if_new(Moving),
+            }
+        }
+    }
+}
+
+pub(super) fn update_members(
+    time: Res<Time>,
+    mut grids: Query<(Entity, &mut NavGrid, &mut GridCrowd, &mut Planner)>,
+    mut queries: ParamSet<(
+        Query<(Entity, &Journey), (With<Solid>, With<Agent>)>,
+        Query<SolidAgent>,
+    )>,
+    mut reporter: Reporter,
+) {
+    for (grid, mut nav, mut crowd, mut planner) in &mut grids {
+        let journeys = queries.p0();
+        let on_grid = journeys.iter().filter(|(_, journey)| journey.grid() == Some(grid));
+        let newcomers = crowd.0.check_members(
+            &nav.map,
+            on_grid.map(|(entity, journey)| (entity.into(), &journey.state)),
+        );
+        let mut solids = queries.p1();
+        let agents = &mut SolidsOn { grid, query: &mut solids, time: &time };
+        for (agent, _) in newcomers.iter().filter_map(|&id| agents.get(id)) {
+            planner.keep_profile(&mut nav, agent);
+        }
+        let around = Surroundings {
+            map: &nav.map,
+            agents,
+            queue: &mut planner.queue,
+            events: &mut reporter.events,
+        };
+        crowd.0.admit(newcomers, around);
+        reporter.report(&nav, &mut solids);
+    }
+}
+
+pub(super) fn book_steps(
+    time: Res<Time>,
+    settings: Res<CourserSettings>,
+    mut grids: Query<(Entity, &NavGrid, &mut GridCrowd, &mut Planner)>,
+    mut solids: Query<SolidAgent>,
+    mut reporter: Reporter,
+) {
+    for (grid, nav, mut crowd, mut planner) in &mut grids {
+        let agents = &mut SolidsOn { grid, query: &mut solids, time: &time };
+        let around = Surroundings {
+            map: &nav.map,
+            agents,
+            queue: &mut planner.queue,
+            events: &mut reporter.events,
+        };
+        crowd.0.book_steps(around, settings.budget);
+        reporter.report(nav, &mut solids);
+    }
 }

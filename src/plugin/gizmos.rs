@@ -7,7 +7,7 @@ use bevy_gizmos::prelude::*;
 use bevy_reflect::prelude::*;
 
 use super::{FlowField, Journey, NavGrid};
-use crate::{Route, Terrain};
+use crate::{map::Terrain, route::Route};
 
 /// Terrain and flow fields are left out on a grid with more cells than this.
 const MOST_CELLS: usize = 256 * 256;

@@ -1,5 +1,11 @@
 //! A grid as an entity.
 
+pub(super) mod binding;
+pub(super) mod edits;
+#[cfg(asset)]
+pub(super) mod map_file;
+pub(super) mod obstacle;
+
 use std::ops::{Deref, DerefMut};
 
 use bevy_ecs::prelude::*;
@@ -7,18 +13,35 @@ use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
-use super::{crowd::Crowd, planner::Planner, react::Seen};
-use crate::{Cell, Grid, Layout, Plane, Terrain};
+use self::edits::LastSeen;
+use super::{crowd::GridCrowd, planner::Planner};
+use crate::{
+    geometry::{Cell, Layout, Plane},
+    grid::Grid,
+    map::Terrain,
+};
 
 /// A [`Grid`] placed in the world. Edit it through this component, and agents follow by themselves.
 ///
 /// If its entity has a `Transform`, that places the whole grid, from the next tick on. Agents and
 /// obstacles that are its children move with it. Any others must share its parent, or have none,
 /// and set off afresh whenever it moves.
+///
+/// ```
+/// # use bevy_courser::prelude::*;
+/// # use bevy_ecs::prelude::*;
+/// fn spawn(mut commands: Commands) {
+///     commands.spawn(NavGrid::new(Grid::new(64, 64)).with_layout(Layout::new(16.0)));
+/// }
+///
+/// fn build_a_wall(mut nav: Single<&mut NavGrid>) {
+///     nav.fill((10, 0), (10, 20), Terrain::WALL);
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Debug, Default)]
 #[reflect(Component, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[require(Crowd, Planner, Seen)]
+#[require(GridCrowd, Planner, LastSeen)]
 pub struct NavGrid {
     grid: Grid,
     /// Where its cells lie.
@@ -147,30 +170,3 @@ impl DerefMut for NavGrid {
         &mut self.grid
     }
 }
-
-/// The entity of the [`NavGrid`] that an agent, obstacle or flow field is on. With only one grid,
-/// they need not say.
-#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
-#[reflect(Component)]
-#[relationship(relationship_target = GridAgents)]
-pub struct OnGrid(pub Entity);
-
-impl OnGrid {
-    /// The grid that an entity belongs on: the one it names, or else the one it is on, or else the
-    /// only one. Once it `has_named` a grid, it does not wander onto another when that is despawned.
-    pub(super) fn choose(
-        named: Option<&Self>,
-        has_named: &mut bool,
-        current: Option<Entity>,
-        only: Option<Entity>,
-    ) -> Option<Entity> {
-        *has_named |= named.is_some();
-        named.map(|named| named.0).or(current).or(only.filter(|_| !*has_named))
-    }
-}
-
-/// The entities that name this grid in [`OnGrid`].
-#[derive(Component, Reflect, Debug, Default)]
-#[reflect(Component)]
-#[relationship_target(relationship = OnGrid)]
-pub struct GridAgents(Vec<Entity>);

@@ -3,21 +3,26 @@
 //! Searches are dealt to a fixed number of lanes, which run on however many threads there are. What
 //! a lane does depends only on what it is dealt, so routes arrive on the same ticks everywhere.
 
-use std::collections::VecDeque;
+pub(super) mod diagnostics;
+mod lane;
 
 use bevy_ecs::prelude::*;
 use bevy_tasks::{ComputeTaskPool, TaskPool};
 
-use super::{CourserSettings, FlowField, Journey, Moving, NavGrid, Status, cursor::Cursor};
-use crate::{Cell, Grid, NoRoute, Profile, Route, Search};
+use self::lane::Lane;
+use super::{CourserSettings, FlowField, Journey, Moving, NavGrid};
+use crate::{
+    agent::{AgentState, Answer, RequestQueue},
+    grid::Grid,
+    map::Profile,
+    route::NoRoute,
+};
 
 const LANES: usize = 8;
 /// The most agents that a lane is dealt at once.
-const HAND: usize = 512;
-/// What starting a search and delivering its result is charged, in cells expanded.
-const OVERHEAD: u64 = 8;
+const BATCH: usize = 512;
 /// Every so many ticks, tables are freed for the profiles that no agent has any more.
-const PROFILE_SWEEP: u32 = 256;
+const PROFILE_CHECK: u32 = 256;
 
 /// An agent has a new route to the same goal, because the grid, its rules or the goal's place
 /// changed, or because a crowd kept it from the old one.
@@ -41,106 +46,41 @@ pub struct RouteFailed {
 /// The searches of one grid.
 #[derive(Component, Default)]
 pub(super) struct Planner {
-    /// Agents with no usable route.
-    needy: VecDeque<Entity>,
-    /// Agents that an edit may have helped.
-    hopeful: VecDeque<Entity>,
+    pub queue: RequestQueue,
     lanes: [Lane; LANES],
     /// The profiles that the grid keeps at the planner's wish.
     profiles: Vec<Profile>,
-    dealt: u32,
     ticks: u32,
     /// The searches finished and the work done, since diagnostics last asked.
     pub tally: [u64; 2],
 }
 
-#[derive(Default)]
-struct Lane {
-    paused: Option<(Entity, Search)>,
-    hand: VecDeque<Entity>,
-    results: Vec<(Entity, Result<Route, NoRoute>)>,
-    work: u64,
-    /// Work on top of the budget, for a search that an edit has sent back to its beginning.
-    grant: u64,
-}
-
 impl Planner {
-    /// Queues an agent whose route, if it has one, will not do.
-    pub fn ask(&mut self, agent: Entity, journey: &mut Journey) {
-        let was_sound = std::mem::take(&mut journey.sound);
-        let waiting = journey.status == Status::Queued && !was_sound;
-        if journey.wish.is_some() && journey.status != Status::Searching && !waiting {
-            journey.status = Status::Queued;
-            self.needy.push_back(agent);
-        }
-    }
-
-    /// Queues an agent that might do better.
-    pub fn suggest(&mut self, agent: Entity, journey: &mut Journey) {
-        if matches!(journey.status, Status::Following | Status::Failed(_)) {
-            journey.status = Status::Queued;
-            self.hopeful.push_back(agent);
-        }
-    }
-
     /// Has the grid keep tables for an agent's profile, for as long as any agent has that.
-    pub fn keep_profile(&mut self, nav: &mut Mut<NavGrid>, journey: &Journey) {
-        if let Some(profile) = journey.rules.profile.as_ref().filter(|it| !nav.keeps_profile(it)) {
+    pub fn keep_profile(&mut self, nav: &mut Mut<NavGrid>, agent: &AgentState) {
+        if let Some(profile) =
+            agent.intent.options().profile.as_ref().filter(|it| !nav.keeps_profile(it))
+        {
             nav.bypass_change_detection().keep_profile(profile);
             self.profiles.push(profile.clone());
         }
-    }
-
-    pub fn waiting(&self) -> usize {
-        self.needy.len() + self.hopeful.len()
-    }
-
-    /// Has its old grid's planner pass over an agent.
-    pub fn withdraw(journey: &mut Journey) {
-        journey.status = Status::Idle;
-    }
-
-    /// Drops the paused searches that nobody awaits, and restarts those that are out of date.
-    fn review(&mut self, grid: Entity, nav: &Grid, journeys: &Query<&mut Journey>) {
-        for lane in &mut self.lanes {
-            let Some((agent, mut search)) = lane.paused.take() else { continue };
-            let journey = journeys.get(agent).ok();
-            let waiting =
-                journey.filter(|it| it.status == Status::Searching && it.grid == Some(grid));
-            let Some(request) = waiting.and_then(Journey::request) else { continue };
-            if request != *search.request() || search.revision() != Some(nav.revision()) {
-                // Doubling means that constant edits, or a moving goal, cannot starve a search.
-                lane.grant = 2 * search.spent();
-                search = Search::new(request);
-            }
-            lane.paused = Some((agent, search));
-        }
-    }
-
-    /// The needy come first, but one turn in four is for the hopeful.
-    fn next(&mut self) -> Option<Entity> {
-        self.dealt = self.dealt.wrapping_add(1);
-        let hopeful_first =
-            self.dealt.is_multiple_of(4).then(|| self.hopeful.pop_front()).flatten();
-        hopeful_first.or_else(|| self.needy.pop_front()).or_else(|| self.hopeful.pop_front())
     }
 
     /// Deals queued agents in turn to the lanes that have no search paused.
     fn deal(&mut self, grid: Entity, nav: &mut Mut<NavGrid>, journeys: &mut Query<&mut Journey>) {
         let free = self.lanes.iter().filter(|lane| lane.paused.is_none()).count();
         let mut turn = 0;
-        for _ in 0..free * HAND {
-            let Some(agent) = self.next() else { break };
+        for _ in 0..free * BATCH {
+            let Some(agent) = self.queue.pop().map(Entity::from) else { break };
             let Ok(mut journey) = journeys.get_mut(agent) else { continue };
-            if journey.status != Status::Queued || journey.grid != Some(grid) {
+            if journey.grid() != Some(grid) || !journey.state.begin_search() {
                 continue;
             }
-            journey.status = Status::Searching;
-            self.keep_profile(nav, &journey);
+            self.keep_profile(nav, &journey.state);
             while self.lanes[turn % LANES].paused.is_some() {
                 turn += 1;
             }
-            self.lanes[turn % LANES].hand.push_back(agent);
+            self.lanes[turn % LANES].dealt.push_back(agent);
             turn += 1;
         }
     }
@@ -169,11 +109,10 @@ impl Planner {
 
     /// Puts the agents that no lane got to back at the head of the queue, in their order.
     fn take_back(&mut self, journeys: &mut Query<&mut Journey>) {
-        while self.lanes.iter().any(|lane| !lane.hand.is_empty()) {
-            for agent in self.lanes.iter_mut().rev().filter_map(|lane| lane.hand.pop_back()) {
+        while self.lanes.iter().any(|lane| !lane.dealt.is_empty()) {
+            for agent in self.lanes.iter_mut().rev().filter_map(|lane| lane.dealt.pop_back()) {
                 let Ok(mut journey) = journeys.get_mut(agent) else { continue };
-                journey.status = Status::Queued;
-                if journey.sound { &mut self.hopeful } else { &mut self.needy }.push_front(agent);
+                self.queue.put_back(agent.into(), &mut journey.state);
             }
         }
     }
@@ -181,7 +120,7 @@ impl Planner {
     /// Gives indexes their share of the budget, and returns the rest. The share is greater while
     /// agents are kept waiting, since an index is then the quickest way to serve them.
     fn keep_up(&self, nav: &mut Mut<NavGrid>, budget: u64) -> u64 {
-        let share = budget / if self.waiting() > HAND { 2 } else { 4 };
+        let share = budget / if self.queue.waiting() > BATCH { 2 } else { 4 };
         let mut left = share;
         nav.bypass_change_detection().upkeep(&mut left);
         budget - (share - left)
@@ -189,59 +128,17 @@ impl Planner {
 
     fn free_unused_profiles(&mut self, nav: &mut Mut<NavGrid>, journeys: &Query<&mut Journey>) {
         self.ticks = self.ticks.wrapping_add(1);
-        if self.ticks.is_multiple_of(PROFILE_SWEEP) {
+        if self.ticks.is_multiple_of(PROFILE_CHECK) {
             let unused = |profile: &mut Profile| {
-                journeys.iter().all(|journey| journey.rules.profile.as_ref() != Some(profile))
+                journeys
+                    .iter()
+                    .all(|journey| journey.state.intent.options().profile.as_ref() != Some(profile))
             };
             for profile in self.profiles.extract_if(.., unused) {
                 nav.bypass_change_detection().retain_profiles(|kept| *kept != profile);
             }
         }
     }
-}
-
-impl Lane {
-    fn is_busy(&self) -> bool {
-        self.paused.is_some() || !self.hand.is_empty()
-    }
-
-    /// Returns how much of its share it used.
-    fn run(
-        &mut self,
-        grid: &Grid,
-        journeys: &Query<&mut Journey>,
-        flows: &Query<&FlowField>,
-        share: u64,
-    ) -> u64 {
-        let grant = std::mem::take(&mut self.grant);
-        self.work = share.saturating_add(grant);
-        while self.work > 0 {
-            let (agent, mut search) = if let Some(paused) = self.paused.take() {
-                paused
-            } else {
-                let Some(agent) = self.hand.pop_front() else { break };
-                let Ok(journey) = journeys.get(agent) else { continue };
-                if let Some(result) = journey.read_field(grid, flows) {
-                    let steps = result.as_ref().map_or(0, Route::step_count) as u64;
-                    self.work = self.work.saturating_sub(OVERHEAD + steps / 2);
-                    self.results.push((agent, result));
-                    continue;
-                }
-                let Some(request) = journey.request() else { continue };
-                (agent, Search::new(request))
-            };
-            match search.advance(grid, &mut self.work) {
-                Some(result) => self.results.push((agent, result)),
-                None => self.paused = Some((agent, search)),
-            }
-            self.work = self.work.saturating_sub(OVERHEAD);
-        }
-        share.saturating_add(grant).saturating_sub(self.work).min(share)
-    }
-}
-
-fn short_at(route: &Route) -> Option<Cell> {
-    (!route.reaches).then(|| route.goal())
 }
 
 pub(super) fn plan_routes(
@@ -255,12 +152,12 @@ pub(super) fn plan_routes(
     for (grid, mut nav, mut planner) in &mut grids {
         planner.free_unused_profiles(&mut nav, &journeys);
         let mut budget = planner.keep_up(&mut nav, settings.budget.max(1));
-        planner.review(grid, &nav, &journeys);
+        planner.lanes.iter_mut().for_each(|lane| lane.review(grid, &nav, &journeys));
         let mut retried = Vec::new();
         while budget > 0 {
             planner.deal(grid, &mut nav, &mut journeys);
             let spent = planner.run(&nav, &journeys, &flows, budget);
-            if spent == 0 && planner.needy.is_empty() && planner.hopeful.is_empty() {
+            if spent == 0 && planner.queue.waiting() == 0 {
                 break;
             }
             budget = budget.saturating_sub(spent);
@@ -270,30 +167,20 @@ pub(super) fn plan_routes(
             for (entity, result) in planner.lanes.iter_mut().flat_map(|lane| lane.results.drain(..))
             {
                 let Ok(mut journey) = journeys.get_mut(entity) else { continue };
-                journey.status = Status::Following;
-                match result {
-                    Ok(route)
-                        if journey.sound
-                            && route.cost >= journey.remaining
-                            && journey.shunned.is_none()
-                            && journey.short_at == short_at(&route) => {}
-                    Ok(route) => {
-                        journey.set_off |= !journey.sound;
-                        (journey.sound, journey.remaining) = (true, route.cost);
-                        (journey.cursor, journey.short_at) =
-                            (Cursor::start(&route), short_at(&route));
-                        rerouted.extend(journey.outcome.replace(Ok(())).map(|_| entity));
+                match journey.state.receive(result) {
+                    Answer::Unchanged => {}
+                    Answer::Adopted(route) => {
+                        rerouted.extend(journey.trip.note_route().then_some(entity));
                         routes.push((entity, (route, Moving)));
                     }
-                    // With no way round those that stand in its way, it waits for them.
-                    Err(_) if journey.shunned.take().is_some() => retried.push(entity),
-                    Err(reason) => failed.push((entity, reason)),
+                    Answer::Blocked => retried.push(entity),
+                    Answer::Failed(reason) => failed.push((entity, reason)),
                 }
             }
         }
         for entity in retried {
             if let Ok(mut journey) = journeys.get_mut(entity) {
-                planner.suggest(entity, &mut journey);
+                planner.queue.suggest(entity.into(), &mut journey.state);
             }
         }
     }
@@ -301,7 +188,9 @@ pub(super) fn plan_routes(
     if !routes.is_empty() {
         commands.queue(move |world: &mut World| {
             routes.retain(|(agent, _)| {
-                world.get::<Journey>(*agent).is_some_and(|it| it.wish.is_some())
+                world
+                    .get::<Journey>(*agent)
+                    .is_some_and(|it| it.state.intent.destination().is_some())
             });
             world.insert_batch(routes);
         });

@@ -1,15 +1,15 @@
 //! The one search loop. What it walks, how it queues, when it stops and who watches are type
 //! parameters, so each search is compiled with only what it uses.
 
-use super::{
-    labels::{Labels, Via},
-    queue::Queue,
+use super::{NodeTable, queue::Queue};
+use crate::{
+    geometry::{Cell, Node},
+    graph::{Direction, Via},
 };
-use crate::{Cell, grid::Node};
 
-/// How a node was reached.
+/// A node, and how it was reached.
 #[derive(Clone, Copy)]
-pub(crate) struct Arrival {
+pub(crate) struct Successor {
     pub node: Node,
     pub cell: Cell,
     pub g: u64,
@@ -17,21 +17,21 @@ pub(crate) struct Arrival {
 }
 
 pub(crate) trait Graph {
-    /// Offers the frontier each successor of a node that it [improves](Labels::improves).
+    /// Offers the frontier each successor of a node that it [improves](NodeTable::improves).
     fn expand(&self, node: Node, g: u64, via: Via, frontier: &mut impl Frontier);
 }
 
 pub(crate) trait Frontier {
-    fn labels(&self) -> &Labels;
+    fn table(&self) -> &NodeTable;
 
     /// Queues a node. Its `g` must be the lowest yet.
-    fn open(&mut self, arrival: Arrival);
+    fn open(&mut self, successor: Successor);
 
     /// Queues a node if its `g` is the lowest yet.
     #[inline]
-    fn offer(&mut self, arrival: Arrival) {
-        if self.labels().improves(arrival.node, arrival.g) {
-            self.open(arrival);
+    fn offer(&mut self, successor: Successor) {
+        if self.table().improves(successor.node, successor.g) {
+            self.open(successor);
         }
     }
 }
@@ -43,7 +43,7 @@ pub(crate) enum Verdict {
 }
 
 /// Decides when a search is over.
-pub(crate) trait Target {
+pub(crate) trait StopRule {
     #[inline]
     fn opened(&mut self, _node: Node, _g: u64) {}
 
@@ -52,7 +52,7 @@ pub(crate) trait Target {
 }
 
 /// A single goal.
-impl Target for Node {
+impl StopRule for Node {
     #[inline]
     fn judge(&mut self, node: Node, _g: u64) -> Verdict {
         if node == *self { Verdict::Stop } else { Verdict::Expand }
@@ -65,7 +65,7 @@ pub(crate) trait Watcher {
     const WATCHES: bool = true;
 
     /// The calls that follow are from the search that starts at the goal, or at the start.
-    fn face(&mut self, _backward: bool) {}
+    fn face(&mut self, _direction: Direction) {}
 
     #[inline]
     fn opened(&mut self, _cell: Cell, _node: Node, _g: u64, _h: u64) {}
@@ -80,7 +80,7 @@ impl Watcher for () {
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Halt {
-    /// The target said so.
+    /// The stop rule said so.
     Stopped,
     /// The queue ran dry.
     Exhausted,
@@ -89,15 +89,15 @@ pub(crate) enum Halt {
 }
 
 pub(crate) struct BestFirst<'a, Q, H, T, W> {
-    pub labels: &'a mut Labels,
+    pub table: &'a mut NodeTable,
     pub queue: &'a mut Q,
     /// H, for a node and its cell.
     pub estimate: H,
-    pub target: &'a mut T,
+    pub stop_rule: &'a mut T,
     pub watcher: &'a mut W,
 }
 
-impl<Q: Queue, H: Fn(Node, Cell) -> u64, T: Target, W: Watcher> BestFirst<'_, Q, H, T, W> {
+impl<Q: Queue, H: Fn(Node, Cell) -> u64, T: StopRule, W: Watcher> BestFirst<'_, Q, H, T, W> {
     /// Takes nodes off the queue, and one unit from `work` for each.
     pub fn run(mut self, graph: &impl Graph, work: &mut u64) -> Halt {
         let mut left = *work;
@@ -106,10 +106,10 @@ impl<Q: Queue, H: Fn(Node, Cell) -> u64, T: Target, W: Watcher> BestFirst<'_, Q,
                 break Halt::Paused;
             }
             let Some(node) = self.queue.pop() else { break Halt::Exhausted };
-            let Some((g, via)) = self.labels.close(node) else { continue };
+            let Some((g, via)) = self.table.close(node) else { continue };
             left -= 1;
             self.watcher.closed(node);
-            match self.target.judge(node, g) {
+            match self.stop_rule.judge(node, g) {
                 Verdict::Expand => graph.expand(node, g, via, &mut self),
                 Verdict::Skip => {}
                 Verdict::Stop => break Halt::Stopped,
@@ -120,21 +120,21 @@ impl<Q: Queue, H: Fn(Node, Cell) -> u64, T: Target, W: Watcher> BestFirst<'_, Q,
     }
 }
 
-impl<Q: Queue, H: Fn(Node, Cell) -> u64, T: Target, W: Watcher> Frontier
+impl<Q: Queue, H: Fn(Node, Cell) -> u64, T: StopRule, W: Watcher> Frontier
     for BestFirst<'_, Q, H, T, W>
 {
     #[inline]
-    fn labels(&self) -> &Labels {
-        self.labels
+    fn table(&self) -> &NodeTable {
+        self.table
     }
 
     #[inline]
-    fn open(&mut self, Arrival { node, cell, g, via }: Arrival) {
-        if self.queue.admits(self.labels, node) {
+    fn open(&mut self, Successor { node, cell, g, via }: Successor) {
+        if self.queue.admits(self.table, node) {
             let h = (self.estimate)(node, cell);
-            self.labels.open(node, g, via);
+            self.table.open(node, g, via);
             self.queue.push(node, g, h);
-            self.target.opened(node, g);
+            self.stop_rule.opened(node, g);
             self.watcher.opened(cell, node, g, h);
         }
     }

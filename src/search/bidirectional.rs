@@ -1,17 +1,19 @@
-//! Two sweeps that take turns until no meeting could beat the best so far.
+//! Bidirectional A\*, pruned as in NBA\* (Pijls and Post, 2009): two searches take turns until no
+//! meeting could beat the best so far.
 
 use super::{
-    best_first::{Halt, Target, Verdict, Watcher},
-    estimator::Quality,
-    route::{Leg, push},
-    sweep::{Setting, Sweep},
+    AStar, Algorithm, Halt, LowerBound, Pool, Quality, SearchSpace, StopRule, Verdict, Watcher,
 };
-use crate::{Algorithm, Grid, grid::Node};
+use crate::{
+    geometry::Node,
+    graph::Direction,
+    route::{Leg, legs},
+};
 
 pub(crate) struct Bidirectional {
     /// From the start, and from the goal.
-    sweeps: [Sweep; 2],
-    /// The F that each sweep expanded last.
+    halves: [AStar; 2],
+    /// The F that each half expanded last.
     bounds: [u64; 2],
     /// The cost of the best route so far, and where its halves meet.
     best: Option<(u64, Node)>,
@@ -20,18 +22,20 @@ pub(crate) struct Bidirectional {
 
 impl Bidirectional {
     pub fn begin(
-        grid: &Grid,
-        setting: Setting,
+        pool: &Pool,
+        space: &SearchSpace<impl LowerBound>,
         [start, goal]: [Node; 2],
         watcher: &mut impl Watcher,
     ) -> Self {
-        let sweeps = [(start, goal, false), (goal, start, true)].map(|(source, aim, backward)| {
-            watcher.face(backward);
-            let ends = (source, setting.cells.bounds.cell(aim));
-            Sweep::begin(&grid.pool, setting, Algorithm::AStar, ends, backward, watcher)
-        });
+        let halves = [(start, goal, Direction::Forward), (goal, start, Direction::Backward)].map(
+            |(source, aim, direction)| {
+                watcher.face(direction);
+                let ends = (source, space.view.bounds().cell(aim));
+                AStar::begin(pool, space, Algorithm::AStar, ends, direction, watcher)
+            },
+        );
         Self {
-            sweeps,
+            halves,
             bounds: [0; 2],
             best: (start == goal).then_some((0, start)),
             backward: false,
@@ -40,26 +44,26 @@ impl Bidirectional {
 
     pub fn advance(
         &mut self,
-        setting: Setting,
+        space: &SearchSpace<impl LowerBound>,
         watcher: &mut impl Watcher,
         work: &mut u64,
     ) -> Halt {
         while *work > 0 {
             let side = usize::from(self.backward);
-            let [forward, backward] = &mut self.sweeps;
+            let [forward, backward] = &mut self.halves;
             let (own, other) =
                 if self.backward { (backward, forward) } else { (forward, backward) };
             let mut meeting = Meeting {
-                setting,
+                space,
                 other,
                 backward: self.backward,
                 other_bound: self.bounds[1 - side],
                 own_bound: &mut self.bounds[side],
                 best: &mut self.best,
             };
-            watcher.face(self.backward);
+            watcher.face(if self.backward { Direction::Backward } else { Direction::Forward });
             let mut turn = 1;
-            let halt = own.advance(setting, &mut meeting, watcher, &mut turn);
+            let halt = own.advance(space, &mut meeting, watcher, &mut turn);
             *work -= 1 - turn;
             self.backward = !self.backward;
             if halt != Halt::Paused {
@@ -69,29 +73,29 @@ impl Bidirectional {
         Halt::Paused
     }
 
-    pub fn found(&self, setting: Setting) -> Option<(Vec<Leg>, u64)> {
+    pub fn found(&self, space: &SearchSpace<impl LowerBound>) -> Option<(Vec<Leg>, u64)> {
         let (_, middle) = self.best?;
-        let mut legs = self.sweeps[0].legs(setting, middle);
-        for leg in self.sweeps[1].legs(setting, middle) {
-            push(&mut legs, leg);
+        let mut legs = self.halves[0].legs(space, middle);
+        for leg in self.halves[1].legs(space, middle) {
+            legs::push(&mut legs, leg);
         }
-        let cost = self.sweeps.iter().filter_map(|sweep| sweep.scratch.labels.g(middle)).sum();
+        let cost = self.halves.iter().filter_map(|half| half.scratch.table.g(middle)).sum();
         Some((legs, cost))
     }
 }
 
-struct Meeting<'a> {
-    setting: Setting<'a>,
-    other: &'a Sweep,
+struct Meeting<'a, B: LowerBound> {
+    space: &'a SearchSpace<'a, B>,
+    other: &'a AStar,
     backward: bool,
     other_bound: u64,
     own_bound: &'a mut u64,
     best: &'a mut Option<(u64, Node)>,
 }
 
-impl Target for Meeting<'_> {
+impl<B: LowerBound> StopRule for Meeting<'_, B> {
     fn opened(&mut self, node: Node, g: u64) {
-        if let Some(rest) = self.other.scratch.labels.g(node)
+        if let Some(rest) = self.other.scratch.table.g(node)
             && self.best.is_none_or(|(cost, _)| g + rest < cost)
         {
             *self.best = Some((g + rest, node));
@@ -99,8 +103,8 @@ impl Target for Meeting<'_> {
     }
 
     fn judge(&mut self, node: Node, g: u64) -> Verdict {
-        let Setting { cells, estimator, .. } = self.setting;
-        let (cell, far_end) = (cells.bounds.cell(node), cells.bounds.cell(self.other.source));
+        let SearchSpace { view, estimator, .. } = self.space;
+        let (cell, far_end) = (view.bounds().cell(node), view.bounds().cell(self.other.source));
         let (from, to) = if self.backward { (far_end, cell) } else { (cell, far_end) };
         let f = g + estimator.between(from, to);
         *self.own_bound = f;
@@ -108,9 +112,9 @@ impl Target for Meeting<'_> {
         if f >= best || estimator.quality == Quality::Overestimates {
             return Verdict::Stop;
         }
-        // The other sweep has yet to close this node, so the rest costs at least its F less its H.
-        let rest = self.other_bound.saturating_sub(self.other.estimate(self.setting, cell));
-        let hopeless = self.other.scratch.labels.is_closed(node) || g + rest >= best;
+        // The other half has yet to close this node, so the rest costs at least its F less its H.
+        let rest = self.other_bound.saturating_sub(self.other.estimate(self.space, cell));
+        let hopeless = self.other.scratch.table.is_closed(node) || g + rest >= best;
         if hopeless && estimator.quality == Quality::Consistent {
             Verdict::Skip
         } else {

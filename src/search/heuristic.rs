@@ -2,11 +2,12 @@
 
 use std::{fmt, str::FromStr, sync::Arc};
 
-use super::{
-    estimator::{Estimator, Quality, Source},
-    metric::{Metric, UNWEIGHTED},
+use super::{Estimator, LowerBound, NoBound, Quality, estimator::Source};
+use crate::{
+    geometry::{Cell, Metric, UNWEIGHTED},
+    graph::View,
+    names::{UnknownName, by_name},
 };
-use crate::{Cell, Grid, Profile, grid::Layer};
 
 /// A guess at the cost from a cell to the goal: the H in F = G + H.
 ///
@@ -14,10 +15,19 @@ use crate::{Cell, Grid, Profile, grid::Layer};
 /// that never overestimates is *admissible*, and gives a shortest route. The named ones are not
 /// rescaled to suit the moves, so [`MANHATTAN`](Self::MANHATTAN) overestimates for diagonal moves;
 /// [`Route::is_shortest`](crate::Route::is_shortest) then says `false`.
+///
+/// ```
+/// # use bevy_courser::prelude::*;
+/// let (grid, request) = (Grid::new(32, 32), Request::new((0, 0), (20, 9)));
+/// let blind = grid.find(&request.clone().with_heuristic(Heuristic::ZERO))?;
+/// let guided = grid.find(&request.with_heuristic(Heuristic::OCTILE))?;
+/// assert!(guided.cost() == blind.cost() && 10 * guided.expanded() < blind.expanded());
+/// # Ok::<(), NoRoute>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Heuristic {
     formula: Formula,
-    pub(super) weight: u32,
+    weight: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,7 +77,8 @@ impl Heuristic {
     pub const KNIGHT: Self = Self::of(Formula::Named(Metric::Knight));
 
     /// A bound from true distances to a few far cells, so it knows of walls and costs. Until
-    /// [`Grid::prepare_for`] or [`Grid::upkeep`] has measured those, it is the tightest formula.
+    /// [`prepare_for`](crate::Grid::prepare_for) or [`upkeep`](crate::Grid::upkeep) has measured those, it is the tightest formula.
+    #[doc(alias("ALT", "differential"))]
     pub const LANDMARKS: Self = Self::of(Formula::Landmarks);
 
     /// Every heuristic that has a [`name`](Self::name).
@@ -129,24 +140,23 @@ impl Heuristic {
         }
     }
 
-    /// Whether it is sure never to overestimate, for a profile's moves on a grid of this shape.
-    pub fn is_admissible(&self, grid: &Grid, profile: &Profile) -> bool {
-        self.fit(&grid.layer(Some(profile))).quality != Quality::Overestimates
+    pub(crate) fn is_admissible_on(&self, view: &View) -> bool {
+        self.fit::<NoBound>(view).quality != Quality::Overestimates
     }
 
     pub(crate) fn asks_for_landmarks(&self) -> bool {
         self.formula == Formula::Landmarks
     }
 
-    pub(crate) fn fit<'a>(&'a self, layer: &Layer) -> Estimator<'a> {
+    pub(crate) fn fit<B: LowerBound>(&self, view: &View) -> Estimator<'_, B> {
         let (source, weight, safe_weight, when_safe) = match &self.formula {
             Formula::Auto | Formula::Landmarks => {
-                let (metric, safe) = layer.tightest;
+                let (metric, safe) = view.tightest;
                 let weight = u64::from(safe) * u64::from(self.weight) / u64::from(UNWEIGHTED);
                 (Source::Metric(metric), weight, safe, Quality::Consistent)
             }
             Formula::Named(metric) => {
-                let safe = metric.safe_weight(&layer.moves);
+                let safe = metric.safe_weight(&view.moves);
                 (Source::Metric(*metric), self.weight.into(), safe, Quality::Consistent)
             }
             Formula::Custom(custom) => {
@@ -154,8 +164,11 @@ impl Heuristic {
                 (Source::Custom(custom), self.weight.into(), safe, Quality::Admissible)
             }
         };
-        let quality = if weight <= safe_weight.into() { when_safe } else { Quality::Overestimates };
-        Estimator::new(source, layer, weight, quality)
+        // A lower bound can be exact, so no weight above 1 is safe for it.
+        let is_safe = weight <= safe_weight.into()
+            && !(self.asks_for_landmarks() && self.weight > UNWEIGHTED);
+        let quality = if is_safe { when_safe } else { Quality::Overestimates };
+        Estimator::new(source, view, [weight, self.weight.into()], quality)
     }
 }
 
@@ -165,32 +178,11 @@ impl Default for Heuristic {
     }
 }
 
-/// A word that names none of the choices.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{name}` is not one of: {choices}")]
-pub struct UnknownName {
-    name: String,
-    choices: String,
-}
-
-/// Finds the choice with a name, whatever its letter case, and with `_` or a space for `-`.
-pub(crate) fn by_name<T: Clone>(
-    name: &str,
-    choices: &[T],
-    name_of: impl Fn(&T) -> &'static str,
-) -> Result<T, UnknownName> {
-    let plain = name.trim().to_lowercase().replace(['_', ' '], "-");
-    choices.iter().find(|choice| name_of(choice) == plain).cloned().ok_or_else(|| UnknownName {
-        name: name.to_owned(),
-        choices: choices.iter().map(name_of).collect::<Vec<_>>().join(", "),
-    })
-}
-
 impl FromStr for Heuristic {
     type Err = UnknownName;
 
     fn from_str(name: &str) -> Result<Self, UnknownName> {
-        by_name(name, Self::NAMED, Self::name)
+        by_name(name, Self::NAMED, Self::name).cloned()
     }
 }
 

@@ -6,15 +6,14 @@ use std::{
 };
 
 use super::{
-    labels::Labels,
+    NodeTable,
     queue::{Buckets, Fifo, Heap},
 };
-
-use crate::grid::Node;
+use crate::geometry::Node;
 
 #[derive(Default)]
 pub(crate) struct Scratch {
-    pub labels: Labels,
+    pub table: NodeTable,
     pub buckets: Buckets,
     pub heap: Heap,
     pub fifo: Fifo,
@@ -27,7 +26,6 @@ type Spares = Vec<Box<Scratch>>;
 
 /// Shared by a grid and its copies, and freed with the last of them.
 #[derive(Clone, Default)]
-
 pub(crate) struct Pool(Arc<Mutex<Spares>>);
 
 impl Pool {

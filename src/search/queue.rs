@@ -6,8 +6,8 @@ use std::{
     collections::{BinaryHeap, VecDeque},
 };
 
-use super::labels::Labels;
-use crate::grid::Node;
+use super::NodeTable;
+use crate::geometry::Node;
 
 pub(crate) trait Queue {
     fn push(&mut self, node: Node, g: u64, h: u64);
@@ -16,12 +16,12 @@ pub(crate) trait Queue {
 
     /// Whether a node that has just been reached more cheaply is queued again.
     #[inline]
-    fn admits(&self, _labels: &Labels, _node: Node) -> bool {
+    fn admits(&self, _labels: &NodeTable, _node: Node) -> bool {
         true
     }
 }
 
-/// One stack for each value of F, in a ring: constant time, where F never falls and rises by a
+/// A bucket queue (Dial, 1969), with one stack for each value of F, in a ring: constant time, where F never falls and rises by a
 /// bounded amount. The latest of equals comes first, which breaks ties toward the goal.
 #[derive(Default)]
 pub(crate) struct Buckets {
@@ -145,8 +145,8 @@ impl Queue for Heap {
     }
 
     #[inline]
-    fn admits(&self, labels: &Labels, node: Node) -> bool {
-        self.reopens || !labels.is_closed(node)
+    fn admits(&self, table: &NodeTable, node: Node) -> bool {
+        self.reopens || !table.is_closed(node)
     }
 }
 
@@ -166,8 +166,8 @@ impl Queue for Fifo {
     }
 
     #[inline]
-    fn admits(&self, labels: &Labels, node: Node) -> bool {
-        labels.g(node).is_none()
+    fn admits(&self, table: &NodeTable, node: Node) -> bool {
+        table.g(node).is_none()
     }
 }
 

@@ -2,8 +2,12 @@
 
 use std::num::NonZeroU32;
 
-use super::{Progress, best_first::Watcher};
-use crate::{Algorithm, Bounds, Cell, Cost, Grid, NoRoute, Request, Route, grid::Node};
+use super::{Algorithm, Watcher};
+use crate::{
+    geometry::{Bounds, Cell, Cost, Node},
+    graph::{Direction, View},
+    route::{NoRoute, Route},
+};
 
 /// One search, step by step. A step takes one cell off the queue and queues its neighbours; "step
 /// 0" is the moment before the first.
@@ -68,29 +72,28 @@ impl Visit {
 
 const NONE: u32 = u32::MAX;
 
-impl Grid {
-    /// Like [`find`](Self::find), but records every step. It takes about 60 bytes for each cell
-    /// that the search queues. A request that an index answers has no steps, so name an algorithm or
-    /// a heuristic to be sure of seeing a search.
-    pub fn trace(&self, request: &Request) -> Trace {
-        let layer = self.layer(request.profile.as_ref());
-        let mut trace = Trace {
+impl Trace {
+    /// Watches a search of a view.
+    pub(crate) fn record(
+        view: &View,
+        algorithm: Algorithm,
+        search: impl FnOnce(&mut Self) -> Result<Route, NoRoute>,
+    ) -> Self {
+        let mut trace = Self {
             result: Err(NoRoute::Unreachable),
-            bounds: layer.cells(self).bounds,
-            algorithm: request.algorithm,
-            unit: layer.prices.unit,
+            bounds: view.bounds(),
+            algorithm,
+            unit: view.prices.unit,
             visits: Vec::new(),
             left_queue: Vec::new(),
             expansions: Vec::new(),
             latest: Default::default(),
             backward: false,
         };
-        trace.result = Progress::default().finish(self, request, &mut trace);
+        trace.result = search(&mut trace);
         trace
     }
-}
 
-impl Trace {
     /// What the search returned.
     ///
     /// # Errors
@@ -100,7 +103,7 @@ impl Trace {
     }
 
     /// The number of steps: the cells expanded.
-    pub fn steps(&self) -> u32 {
+    pub fn step_count(&self) -> u32 {
         self.expansions.len() as u32
     }
 
@@ -169,12 +172,12 @@ impl Trace {
 }
 
 impl Watcher for Trace {
-    fn face(&mut self, backward: bool) {
-        self.backward = backward;
+    fn face(&mut self, direction: Direction) {
+        self.backward = direction == Direction::Backward;
     }
 
     fn opened(&mut self, cell: Cell, node: Node, g: u64, h: u64) {
-        let (step, index) = (self.steps(), self.visits.len() as u32);
+        let (step, index) = (self.step_count(), self.visits.len() as u32);
         let earlier = self.latest[usize::from(self.backward)].replace(node, index);
         if let Some(left) = self.left_queue.get_mut(earlier as usize) {
             *left = step.min(*left);
@@ -195,8 +198,8 @@ impl Watcher for Trace {
     fn closed(&mut self, node: Node) {
         let index = self.latest[usize::from(self.backward)].get(node);
         self.expansions.push(index);
-        self.left_queue[index as usize] = self.steps();
-        self.visits[index as usize].expanded = NonZeroU32::new(self.steps());
+        self.left_queue[index as usize] = self.step_count();
+        self.visits[index as usize].expanded = NonZeroU32::new(self.step_count());
     }
 }
 

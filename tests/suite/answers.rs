@@ -214,5 +214,5 @@ fn impossible_costs_moves_and_sizes_are_refused() {
     assert!(matches!(Bounds::new((0, 0), 16_385, 1), Err(SizeError::TooLarge { .. })));
     assert!(matches!(Bounds::new((0, 0), 8193, 8192), Err(SizeError::TooLarge { .. })));
     assert_eq!(Bounds::new(Cell::MAX, 2, 2), Err(SizeError::TooFar));
-    assert_eq!(steps(&Grid::new(u32::MAX, u32::MAX), (0, 0), (1, 1)), Err(NoRoute::EmptyGrid));
+    assert_eq!(steps(&Grid::new(u32::MAX, u32::MAX), (0, 0), (1, 1)), Err(NoRoute::GridTooLarge));
 }

@@ -1,6 +1,6 @@
 //! No answer is ever stale.
 
-use bevy_courser::{Algorithm, Search, prelude::*};
+use bevy_courser::{Algorithm, Edit, Search, prelude::*};
 use proptest::prelude::*;
 
 use crate::{
@@ -51,8 +51,15 @@ fn a_grid_lists_its_edits_until_there_are_too_many() {
     assert_eq!(grid.set((3, 4), Terrain::WALL), Some(Terrain::GROUND));
     assert_eq!(grid.set((3, 4), Terrain::WALL), Some(Terrain::WALL));
     assert_eq!(grid.set((-1, 4), Terrain::WALL), None);
-    let edits: Vec<_> = grid.edits_since(before).unwrap().map(|it| (it.cell, it.new)).collect();
-    assert_eq!(edits, [(Cell::new(3, 4), Terrain::WALL)]);
+    grid.link((0, 0), (5, 5), 2.5).unwrap();
+    let edits: Vec<_> = grid.edits_since(before).unwrap().collect();
+    let [Edit::Terrain { cell, old, new, .. }, Edit::Link { from, to, old: None, new: cost, .. }] =
+        edits[..]
+    else {
+        panic!("{edits:?}");
+    };
+    assert_eq!((cell, old, new), (Cell::new(3, 4), Terrain::GROUND, Terrain::WALL));
+    assert_eq!((from, to, cost), (Cell::ZERO, Cell::new(5, 5), Some(Cost::from_steps(2.5))));
     assert!(grid.clone().edits_since(before).is_none());
     grid.fill(Cell::MAX, Cell::MIN, Terrain(2));
     assert!(grid.edits_since(before).is_none());

@@ -26,11 +26,11 @@ proptest! {
             }
             field.repair(&grid);
             let fresh = grid.flow_field(goals.clone(), grid.profile());
-            prop_assert!(grid.bounds().cells().all(|cell| field.distance(cell) == fresh.distance(cell)));
+            prop_assert!(grid.bounds().cells().all(|cell| field.cost(cell) == fresh.cost(cell)));
             let start = world.open_cell(start.into());
             let distances = world.distances(start);
             let shortest = goals.iter().filter_map(|goal| distances.get(goal)).min().filter(|_| world.price(start) > 0);
-            prop_assert_eq!(field.distance(start).map(units), shortest.copied());
+            prop_assert_eq!(field.cost(start).map(units), shortest.copied());
             let route = field.route(&grid, start).ok();
             prop_assert_eq!(route.as_ref().map(|it| world.audit(it, start, it.goal().into())), shortest.copied());
             prop_assert_eq!(field.step(&grid, start), route.and_then(|route| route.steps().next()));

@@ -1,7 +1,7 @@
 //! The plugin in a running, headless game.
 
 mod agents;
-#[cfg(all(feature = "asset", feature = "tiled"))]
+#[cfg(all(asset, feature = "tiled"))]
 mod assets;
 mod crowds;
 mod determinism;

@@ -1,5 +1,7 @@
 //! Every integration test, in one binary, because each binary is another link of Bevy.
 
+include!("../../src/bevy_version.rs");
+
 mod answers;
 #[cfg(feature = "cli")]
 mod commands;
@@ -7,7 +9,7 @@ mod edits;
 mod engines;
 mod fields;
 mod formats;
-#[cfg(feature = "plugin")]
+#[cfg(plugin)]
 mod game;
 mod goals;
 #[cfg(feature = "cli")]
@@ -17,7 +19,7 @@ mod oracle;
 mod plans;
 mod properties;
 mod questions;
-#[cfg(all(feature = "cli", feature = "plugin"))]
+#[cfg(all(feature = "cli", plugin))]
 mod saving;
 #[cfg(feature = "cli")]
 mod scenes;
@@ -40,7 +42,7 @@ impl Rng {
     }
 
     /// A cell of a square grid that starts at (0, 0).
-    #[cfg(feature = "plugin")]
+    #[cfg(plugin)]
     fn cell(&mut self, side: usize) -> bevy_courser::Cell {
         [(); 2].map(|()| self.below(side) as i32).into()
     }

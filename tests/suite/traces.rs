@@ -23,7 +23,7 @@ proptest! {
         let trace = grid.trace(&request);
         let mut search = Search::new(request);
         prop_assert_eq!(trace.result().cloned(), search.finish(&grid));
-        prop_assert_eq!(u64::from(trace.steps()), search.expanded());
+        prop_assert_eq!(u64::from(trace.step_count()), search.expanded());
     }
 
     #[test]
@@ -37,7 +37,7 @@ proptest! {
         let [start, goal] = ends.map(|end| world.open_cell(end.into()));
         let trace = grid.trace(&Request::new(start, goal).with_algorithm(algorithm).with_heuristic(heuristic));
         let mut queue = HashMap::new();
-        for step in 0..=trace.steps() {
+        for step in 0..=trace.step_count() {
             if let Some(expanded) = trace.expanded_at(step) {
                 prop_assert_eq!(queue.remove(&expanded.cell), Some(expanded));
             }
@@ -48,11 +48,11 @@ proptest! {
             }
             let (length, head) = trace.queue_at(step, 3);
             prop_assert_eq!(length, queue.len());
-            if step < trace.steps() {
+            if step < trace.step_count() {
                 prop_assert_eq!(head.first().copied(), trace.expanded_at(step + 1));
             }
         }
-        if let (Ok(route), Some(last)) = (trace.result(), trace.expanded_at(trace.steps())) {
+        if let (Ok(route), Some(last)) = (trace.result(), trace.expanded_at(trace.step_count())) {
             let mut cells: Vec<_> = trace.lineage(last).map(|visit| visit.cell).collect();
             cells.reverse();
             prop_assert_eq!((cells, last.g), (route.cells().collect(), route.cost()));

@@ -81,11 +81,10 @@ fn fill_pockets(grid: Grid, dice: &mut Dice) -> Grid {
     let open = grid.terrain().iter().filter(|&&terrain| terrain != Terrain::WALL).count();
     let mut fields =
         (0..4).filter_map(|_| Some(grid.flow_field([dice.open_cell(&grid)?], grid.profile())));
-    let mainland = fields.find(|field| {
-        2 * grid.bounds().cells().filter_map(|cell| field.distance(cell)).count() > open
-    });
+    let mainland = fields
+        .find(|field| 2 * grid.bounds().cells().filter_map(|cell| field.cost(cell)).count() > open);
     let Some(mainland) = mainland else { return grid };
-    let terrain = |cell| mainland.distance(cell).and(grid.get(cell)).unwrap_or(Terrain::WALL);
+    let terrain = |cell| mainland.cost(cell).and(grid.get(cell)).unwrap_or(Terrain::WALL);
     Grid::from_fn(grid.bounds(), terrain).with_shape(grid.shape())
 }
 

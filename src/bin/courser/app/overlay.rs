@@ -85,7 +85,7 @@ fn values(
     let steps = |cost: Cost| cost.in_steps() as f32;
     let visits = trace.visits().iter();
     let distances =
-        grid.bounds().cells().filter_map(|cell| Some((cell, steps(field?.distance(cell)?))));
+        grid.bounds().cells().filter_map(|cell| Some((cell, steps(field?.cost(cell)?))));
     match colouring {
         Colouring::State => Vec::new(),
         Colouring::G => visits.map(|visit| (visit.cell, steps(visit.g))).collect(),

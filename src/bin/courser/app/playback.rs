@@ -75,7 +75,7 @@ pub fn advance(
     time: Res<Time>,
     mut playback: ResMut<Playback>,
 ) {
-    playback.length = studies.shown.iter().map(|study| study.trace.steps()).max().unwrap_or(0);
+    playback.length = studies.shown.iter().map(|study| study.trace.step_count()).max().unwrap_or(0);
     if setup.mode == Mode::Agents {
         playback.finish();
     } else if playback.playing && !studies.is_busy() {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use bevy_courser::{Algorithm, Field, Revision, Trace, prelude::*};
+use bevy_courser::{Algorithm, Field, IndexRole, Revision, Trace, prelude::*};
 use bevy_egui::egui::Ui;
 
 use super::{
@@ -153,7 +153,9 @@ impl Question {
             Study {
                 time: time(grid, &request),
                 overlay: Arc::new(overlay),
-                landmarks: index.map(|index| index.landmarks().to_vec()).unwrap_or_default(),
+                landmarks: index
+                    .map(|index| index.cells(IndexRole::Landmark).collect())
+                    .unwrap_or_default(),
                 shortest: shortest.clone(),
                 field: field.clone(),
                 request,

@@ -150,10 +150,10 @@ fn a_right_drag_erases_and_terrain_tools_paint() {
 #[test]
 fn picking_a_heuristic_changes_the_selected_agents_search_at_once() {
     let mut user = User::opens(Scene::Ruins);
-    let before = user.study().trace.steps();
+    let before = user.study().trace.step_count();
     user.clicks("Zero");
     assert_eq!(user.study().request.heuristic, Heuristic::ZERO);
-    assert!(user.study().trace.steps() > before);
+    assert!(user.study().trace.step_count() > before);
 }
 
 #[test]
@@ -242,7 +242,9 @@ fn one_click_starts_a_race_and_another_a_survey() {
 fn jumps_and_landmarks_explore_less_for_as_short_a_route() {
     let user = User::opens(Scene::Engines);
     let [plain, jumps, landmarks] = &user.get::<Studies>().shown[..] else { panic!("three race") };
-    assert!(jumps.trace.steps().max(landmarks.trace.steps()) < plain.trace.steps() / 2);
+    assert!(
+        jumps.trace.step_count().max(landmarks.trace.step_count()) < plain.trace.step_count() / 2
+    );
     assert_eq!([jumps.excess(), landmarks.excess()], [Some(0.0); 2]);
 }
 

@@ -119,6 +119,7 @@ impl Args {
                     editing += began.elapsed();
                     continue;
                 }
+                other => anyhow::bail!("this command cannot replay {other:?}"),
             };
             if dynamic {
                 grid.upkeep(&mut { UPKEEP });

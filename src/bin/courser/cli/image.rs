@@ -74,7 +74,7 @@ fn draw(grid: &Grid, request: &Request, trace: &Trace) -> Option<Pixmap> {
 }
 
 fn colour_of(grid: &Grid, trace: &Trace, cell: Cell) -> Rgb {
-    match trace.cell_at(cell, trace.steps()) {
+    match trace.cell_at(cell, trace.step_count()) {
         Some(visit) if visit.expanded.is_none() => mix(palette::GROUND, palette::FRONTIER, 0.7),
         Some(visit) if visit.backward => mix(palette::GROUND, palette::EXPLORED_BACKWARD, 0.55),
         Some(_) => mix(palette::GROUND, palette::EXPLORED, 0.5),

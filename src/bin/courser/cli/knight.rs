@@ -6,10 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow};
-use bevy_courser::{
-    formats::{self, Line, ParseError},
-    prelude::*,
-};
+use bevy_courser::{formats, prelude::*};
 use indicatif::ProgressIterator;
 
 use super::{heuristic_names, prepare_landmarks, progress, reading::Reading, tell};
@@ -39,7 +36,7 @@ impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<bool> {
         let board = match &self.map {
             Some(map) => self.reading.load(map)?,
-            None => Grid::from_fn(Bounds::new((0, 0), self.size, self.size)?, |_| Terrain::GROUND),
+            None => Grid::try_new(self.size, self.size)?,
         };
         // The fewest moves are asked for, so no ground is dearer than another.
         let blocked = board.terrains().filter(|&terrain| board.profile().cost(terrain).is_none());
@@ -50,7 +47,7 @@ impl Args {
         }
         let mut input = Vec::new();
         io::stdin().read_to_end(&mut input).context("standard input")?;
-        let trips = parse(&formats::decode(&input), board.bounds())
+        let trips = formats::parse_knights(&input, board.bounds())
             .map_err(|why| anyhow!("standard input, {why}"))?;
         if !self.heuristic.is_admissible(&board, board.profile()) {
             let name = self.heuristic.name();
@@ -71,41 +68,5 @@ impl Args {
             trips.iter().progress_with(progress(trips.len())?).map(count).collect();
         counts.iter().try_for_each(|count| writeln!(out, "{count}"))?;
         Ok(true)
-    }
-}
-
-fn parse(input: &str, board: Bounds) -> Result<Vec<(Cell, Cell)>, ParseError> {
-    // A line that begins with a number is no title, whatever follows.
-    let rows = formats::lines(input)
-        .filter(|line| !line.is_title() || line.text.starts_with(char::is_numeric));
-    let mut words = rows.flat_map(|line| {
-        let numbers = line.fields().flat_map(|field| field.split(['(', ')', '[', ']']));
-        numbers.filter(|it| !it.is_empty()).map(move |it| (line, it))
-    });
-    let (mut line, first) = words.next().unzip();
-    let count: usize = line.unwrap_or(Line::FIRST).parse(first, "the number of knights")?;
-    let mut trips = Vec::new();
-    for knight in 1..=count {
-        let mut coordinate = |name: &str, side: u32| {
-            let (found_on, word) = words.next().unzip();
-            line = found_on.or(line);
-            let line = line.unwrap_or(Line::FIRST);
-            let value: i64 =
-                line.parse(word, format_args!("{name} of knight {knight} of {count}"))?;
-            if (1..=side.into()).contains(&value) {
-                Ok(value as i32 - 1)
-            } else {
-                Err(line.error(format!("{name} is {value}, but the board runs from 1 to {side}")))
-            }
-        };
-        let start = Cell::new(coordinate("x1", board.width())?, coordinate("y1", board.height())?);
-        let goal = Cell::new(coordinate("x2", board.width())?, coordinate("y2", board.height())?);
-        trips.push((board.min() + start, board.min() + goal));
-    }
-    match words.next() {
-        Some((line, _)) => {
-            Err(line.error(format!("there are more knights than the count, {count}")))
-        }
-        None => Ok(trips),
     }
 }

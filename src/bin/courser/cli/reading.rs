@@ -48,6 +48,7 @@ pub fn explain(error: FileError) -> anyhow::Error {
         Question::Level => "Name one with --level",
         Question::Layer => "Name one with --layer, or list tiles with --walls",
         Question::Walls => "List them with --walls, such as --walls 1,5-9",
+        _ => return error.into(),
     };
     anyhow!("{error}\n{option}")
 }

@@ -101,7 +101,7 @@ impl Args {
         let (result, expanded) = if let Some(file) = &self.image {
             refuse_to_overwrite(&self.map, file)?;
             let trace = image::save(&grid, &request, file)?;
-            (trace.result().cloned(), trace.steps().into())
+            (trace.result().cloned(), trace.step_count().into())
         } else {
             let mut search = Search::new(request);
             (search.finish(&grid), search.expanded())

@@ -1,7 +1,7 @@
-//! What the grid has prepared: corners with hub labels, the busiest hubs, and landmarks.
+//! What the grid has prepared: subgoals with hub labels, the busiest hubs, and landmarks.
 
 use bevy::prelude::*;
-use bevy_courser::prelude::*;
+use bevy_courser::{IndexRole, prelude::*};
 use bevy_egui::egui::{self, Mesh, Rect, Stroke, Ui};
 
 use super::pen::{Pen, WHOLE_TEXTURE};
@@ -25,11 +25,15 @@ pub fn draw(
     let index = nav.index(nav.profile()).filter(|_| setup.index_shown);
     for (number, lens) in view.lenses().enumerate() {
         let pen = Pen::new(ui, lens, &nav);
-        let mut landmarks = studies.shown.get(number).map_or(&[][..], |study| &study.landmarks);
+        let mut landmarks =
+            studies.shown.get(number).map_or(Vec::new(), |study| study.landmarks.clone());
         if let Some(index) = &index {
             let size = pen.size(0.35, 2.0);
             let mut dots = Mesh::with_texture(sprites.get(ui.ctx(), Sprite::Disc, size));
-            for at in index.corners().map(|cell| pen.at(cell)).filter(|&at| lens.pane.contains(at))
+            for at in index
+                .cells(IndexRole::Subgoal)
+                .map(|cell| pen.at(cell))
+                .filter(|&at| lens.pane.contains(at))
             {
                 dots.add_rect_with_uv(
                     Rect::from_center_size(at, [size; 2].into()),
@@ -38,15 +42,19 @@ pub fn draw(
                 );
             }
             pen.painter.add(dots);
-            for (hub, rank) in index.hubs().zip(1_u8..).take(1 + index.corners().count() / 8) {
+            for (hub, rank) in index
+                .cells(IndexRole::Hub)
+                .zip(1_u8..)
+                .take(1 + index.cells(IndexRole::Subgoal).len() / 8)
+            {
                 let radius = pen.size(0.5, 9.0) * (0.6 + 1.0 / f32::from(rank).sqrt());
                 pen.painter.circle_stroke(pen.at(hub), radius, (1.5, colour(INDEX)));
             }
             if landmarks.is_empty() {
-                landmarks = index.landmarks();
+                landmarks = index.cells(IndexRole::Landmark).collect();
             }
         }
-        for &cell in landmarks {
+        for cell in landmarks {
             pen.painter.add(diamond(pen.at(cell), pen.size(0.4, 6.0).min(14.0)));
         }
     }

@@ -35,7 +35,8 @@ pub fn draw_scores(
     for (lens, study) in view.lenses().zip(&studies.shown).filter(|(it, _)| it.zoom >= ARROWS_ZOOM)
     {
         let pen = Pen::new(ui, lens, &nav);
-        let route = study.trace.result().ok().filter(|_| playback.step() >= study.trace.steps());
+        let route =
+            study.trace.result().ok().filter(|_| playback.step() >= study.trace.step_count());
         for visit in lens.cells(&nav).filter_map(|cell| study.trace.cell_at(cell, playback.step()))
         {
             // On a chessboard the pieces and the numbered hops keep the middle of their squares.
@@ -98,8 +99,7 @@ pub fn draw_distances(
     for (lens, field) in shown.filter_map(|(lens, study)| Some((lens, study.field.as_ref()?))) {
         let pen = Pen::new(ui, lens, &nav);
         let (corner, size) = if lens.zoom >= SCORES_ZOOM { (-0.3, 15.0) } else { (0.0, 11.0) };
-        for (cell, cost) in lens.cells(&nav).filter_map(|cell| Some((cell, field.distance(cell)?)))
-        {
+        for (cell, cost) in lens.cells(&nav).filter_map(|cell| Some((cell, field.cost(cell)?))) {
             let at = pen.at(cell) + egui::Vec2::splat(corner * lens.zoom);
             pen.text(at, brief(cost), size, colour(TEXT));
         }
@@ -128,7 +128,7 @@ fn explain(study: &Study, grid: &Grid, cell: Cell, step: u32) -> Option<String> 
     let (from, to) = if visit.backward { ("goal", "start") } else { ("start", "goal") };
     let ground = terrain::name(grid.get(cell)?).to_lowercase();
     let guess = if study.request.algorithm.uses_heuristic() {
-        let truth = study.field.as_ref().and_then(|field| field.distance(cell));
+        let truth = study.field.as_ref().and_then(|field| field.cost(cell));
         let truth = truth.filter(|_| !visit.backward).map(|it| format!(" (truly {})", brief(it)));
         format!(" and looks H = {h} from the {to}{}, so F = {f}", truth.unwrap_or_default())
     } else {

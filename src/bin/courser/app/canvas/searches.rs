@@ -54,7 +54,7 @@ pub fn draw(
 
 fn progress(pen: &Pen, grid: &Grid, study: &Study, step: u32, leaps: bool) {
     let trace = &study.trace;
-    if step < trace.steps() {
+    if step < trace.step_count() {
         let Some(current) = trace.expanded_at(step) else { return };
         let mut cells: Vec<_> = trace.lineage(current).map(|visit| visit.cell).collect();
         cells.reverse();

@@ -121,6 +121,7 @@ fn answered(rule: Rule, question: Question, answer: &str) -> Rule {
         Question::Level => rule.with_level(answer),
         Question::Layer => rule.with_layer(answer),
         Question::Walls => rule.with_walls(answer.parse().unwrap_or_default()),
+        _ => rule,
     }
 }
 

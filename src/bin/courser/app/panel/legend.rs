@@ -1,7 +1,7 @@
 //! What each colour on the map means.
 
 use bevy::prelude::*;
-use bevy_courser::{Algorithm, prelude::*};
+use bevy_courser::{Algorithm, IndexRole, prelude::*};
 use bevy_egui::egui::{self, Color32, Image, Mesh, Rect, Sense, Stroke, StrokeKind, Ui};
 
 use crate::{
@@ -96,7 +96,7 @@ pub fn show(
             None => {}
         }
         let index = nav.index(nav.profile()).filter(|_| setup.index_shown);
-        if index.is_some_and(|index| index.corners().next().is_some()) {
+        if index.is_some_and(|index| index.cells(IndexRole::Subgoal).next().is_some()) {
             entry(ui, "Corner", |ui, rect| {
                 _ = ui.painter().circle_filled(rect.center(), 3.0, colour(INDEX));
             });
@@ -104,7 +104,7 @@ pub fn show(
                 _ = ui.painter().circle_stroke(rect.center(), 5.5, (1.5, colour(INDEX)));
             });
         }
-        if index.is_some_and(|index| !index.landmarks().is_empty())
+        if index.is_some_and(|index| index.cells(IndexRole::Landmark).len() > 0)
             || studies.shown.iter().any(|study| !study.landmarks.is_empty())
         {
             entry(ui, "Landmark", |ui, rect| _ = ui.painter().add(diamond(rect.center(), 6.5)));

@@ -1,7 +1,7 @@
 //! Live plots of the work being done, and the state of the index.
 
 use bevy::prelude::*;
-use bevy_courser::prelude::*;
+use bevy_courser::{IndexRole, prelude::*};
 use bevy_egui::egui::{CollapsingHeader, Sense, Ui};
 use egui_plot::{Line, Plot, PlotPoints};
 
@@ -38,8 +38,9 @@ pub fn switches(InMut(ui): InMut<Ui>, mut setup: ResMut<Setup>, mut nav: Single<
 
 fn index_state(grid: &Grid) -> String {
     let Some(index) = grid.index(grid.profile()) else { return String::new() };
-    let (corners, megabytes) = (index.corners().count() as u64, index.bytes() as f64 / 1e6);
-    match index.landmarks().len() {
+    let (corners, megabytes) =
+        (index.cells(IndexRole::Subgoal).len() as u64, index.bytes() as f64 / 1e6);
+    match index.cells(IndexRole::Landmark).len() {
         _ if index.is_building() => "Building an index, a slice each tick.".into(),
         _ if index.is_complete() => {
             format!("Hub labels on {} corners, in {megabytes:.1} MB.", count(corners))

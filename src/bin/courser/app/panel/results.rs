@@ -25,7 +25,7 @@ pub fn summary(ui: &mut Ui, study: &Study) {
     let cost = study.trace.result().map_or("–".into(), |route| route.cost().to_string());
     let figures = [
         (cost, "cost"),
-        (count(study.trace.steps()), "cells expanded"),
+        (count(study.trace.step_count()), "cells expanded"),
         (duration(study.time), "search time"),
     ];
     ui.columns(3, |columns| {
@@ -40,7 +40,7 @@ pub fn summary(ui: &mut Ui, study: &Study) {
         (_, Some(excess)) if excess > 0.0 => {
             format!("{} longer than the shortest.", percent(excess))
         }
-        _ if study.trace.steps() == 0 => {
+        _ if study.trace.step_count() == 0 => {
             ui.label(quiet("Answered without a search."));
             return;
         }

@@ -1,0 +1,128 @@
+//! One agent, apart from any ECS: what it wants, how far along its route it is, and where it is drawn.
+//!
+//! The three are [`Intent`], [`Progress`] and [`Pose`]. Only this layer can write their fields, and
+//! each states what always holds of them. The route itself is kept by the caller.
+
+mod cursor;
+mod edits;
+mod impact;
+mod intent;
+mod pose;
+mod progress;
+mod requests;
+mod stride;
+mod walking;
+
+use glam::Vec2;
+
+pub use self::intent::Status;
+use self::pose::Trail;
+pub(crate) use self::{
+    edits::EditReview,
+    intent::{Destination, Intent, SearchOptions},
+    pose::Pose,
+    progress::{Detour, Progress},
+    requests::{Answer, RequestQueue},
+    stride::Stride,
+    walking::{Permit, Walk},
+};
+use crate::{
+    geometry::Cell,
+    index::{IndexedMap, ViewRef},
+    map::Profile,
+    route::{NoRoute, Route},
+};
+
+/// What the caller knows an agent by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct AgentId(pub u64);
+
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(plugin, derive(bevy_reflect::Reflect), reflect(Clone))]
+// What every tick reads comes first, and so shares a few cache lines.
+#[repr(C)]
+pub(crate) struct AgentState {
+    /// Its number in its grid's crowd, if it is solid. The crowd checks it before use.
+    #[cfg_attr(plugin, reflect(ignore))]
+    pub slot: Option<u32>,
+    #[cfg_attr(plugin, reflect(ignore))]
+    pub pose: Pose,
+    pub progress: Progress,
+    pub intent: Intent,
+}
+
+impl AgentState {
+    #[inline]
+    pub fn cell(&self) -> Cell {
+        self.progress.cell
+    }
+
+    #[inline]
+    pub fn status(&self) -> Status {
+        self.intent.status
+    }
+
+    /// Its own profile, or else the map's.
+    #[inline]
+    pub fn profile<'a>(&'a self, map: &'a IndexedMap) -> &'a Profile {
+        self.intent.options.profile.as_ref().unwrap_or(map.profile())
+    }
+
+    #[inline]
+    pub fn view<'a>(&self, map: &'a IndexedMap) -> ViewRef<'a> {
+        map.view(self.intent.options.profile.as_ref())
+    }
+
+    fn can_stand(&self, map: &IndexedMap, cell: Cell) -> bool {
+        map.can_stand(cell, self.profile(map))
+    }
+
+    /// Looks again at whether it can stand where it is, as it must after a change of profile.
+    pub fn check_footing(&mut self, map: &IndexedMap) {
+        self.progress.has_footing = self.can_stand(map, self.cell());
+    }
+
+    /// Puts it at rest at a point of a cell, off any route.
+    pub fn stand(&mut self, map: &IndexedMap, cell: Cell, point: Vec2) {
+        (self.progress.cell, self.progress.stride, self.pose.trail) =
+            (cell, None, Trail::at(point));
+        self.progress.leave_route();
+        self.check_footing(map);
+    }
+
+    /// Moves it to the centre of a cell at once, to set out again from there.
+    pub fn displace(&mut self, id: AgentId, map: &IndexedMap, to: Cell, queue: &mut RequestQueue) {
+        self.stand(map, to, map.shape().centre(to));
+        queue.ask(id, self);
+    }
+
+    /// Whether it has taken, or begun, the last step of a route that still holds.
+    #[inline]
+    pub fn has_finished(&self, route: &Route) -> bool {
+        self.status() == Status::Following
+            && self.progress.is_valid
+            && self.progress.cursor.is_at_end(route)
+    }
+
+    /// Whether the route that it has finished has brought it as near as it asked.
+    pub fn has_reached(&self, map: &IndexedMap, route: &Route) -> bool {
+        let is_met = |it: &Destination| it.approach.is_met(&self.view(map), self.cell(), route.aim);
+        if self.progress.is_gathering() {
+            self.intent.destination.iter().any(is_met)
+        } else {
+            route.reaches
+        }
+    }
+
+    /// Forgets its destination and its route. It still finishes the step that it is taking.
+    pub fn stop(&mut self) {
+        (self.intent.destination, self.intent.status) = (None, Status::Idle);
+        self.progress.drop_route();
+    }
+
+    /// Drops its route, and waits for an edit that helps.
+    pub fn fail(&mut self, reason: NoRoute) {
+        (self.intent.status, self.progress.is_valid) = (Status::Failed(reason), false);
+        self.progress.drop_route();
+    }
+}

@@ -1,0 +1,187 @@
+//! How far along its route an agent is.
+
+use glam::Vec2;
+
+use super::{Stride, cursor::Cursor};
+use crate::{
+    geometry::{Cell, Cost, Shape, Step},
+    graph::View,
+    route::{Leg, Route},
+};
+
+/// What always holds:
+///
+/// - The cursor's moves begin at `cell`, and while the route `is_valid` they cost `remaining`.
+/// - A stride ends in `cell`. So a step counts as taken once it is begun, and every search starts
+///   from a cell that the agent will really stand on.
+/// - `cell` changes by a step only after the step rule has allowed it on the map as it is.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(plugin, derive(bevy_reflect::Reflect), reflect(Clone))]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
+#[repr(C)]
+pub(crate) struct Progress {
+    /// The cell it stands on, or is stepping to.
+    pub(super) cell: Cell,
+    pub(super) remaining: Cost,
+    /// Whether its route is still legal, no dearer, and planned by its present options.
+    pub(super) is_valid: bool,
+    /// Whether it could stand on its cell when it got there. If so, only an edit can bury it.
+    pub(super) has_footing: bool,
+    /// Whether it has had to take a new route since the crowd last looked.
+    #[cfg_attr(plugin, reflect(ignore))]
+    pub(super) has_set_off: bool,
+    /// Whether it has begun the last step of its turn, and the game has yet to be told.
+    #[cfg_attr(plugin, reflect(ignore))]
+    pub(super) is_on_last_step: bool,
+    #[cfg_attr(plugin, reflect(ignore))]
+    pub(super) stride: Option<Stride>,
+    #[cfg_attr(plugin, reflect(ignore))]
+    pub(super) cursor: Cursor,
+    /// Where its route ends, if that only comes as close as it can.
+    pub(super) short_at: Option<Cell>,
+}
+
+/// Moves that take the place of the next few.
+pub(crate) struct Detour {
+    pub moves: [Leg; Self::MOST_MOVES],
+    pub count: usize,
+    pub cost: Cost,
+    /// How many moves it replaces, and what those cost.
+    pub skipped: (usize, Cost),
+}
+
+impl Detour {
+    pub const MOST_MOVES: usize = 10;
+}
+
+fn legs_of(route: Option<&Route>) -> &[Leg] {
+    route.map_or(&[], |route| &route.legs)
+}
+
+impl Progress {
+    #[inline]
+    pub fn remaining(&self) -> Cost {
+        self.remaining
+    }
+
+    #[inline]
+    pub fn is_valid(&self) -> bool {
+        self.is_valid
+    }
+
+    #[inline]
+    pub fn has_footing(&self) -> bool {
+        self.has_footing
+    }
+
+    #[inline]
+    pub fn stride(&self) -> Option<&Stride> {
+        self.stride.as_ref()
+    }
+
+    /// Whether it is making for a place around a goal that was taken.
+    #[inline]
+    pub fn is_gathering(&self) -> bool {
+        self.cursor.gathers
+    }
+
+    /// How many moves it has to make before it is back on its route, or home.
+    #[inline]
+    pub fn detour_length(&self) -> usize {
+        self.cursor.detour.len()
+    }
+
+    /// Tells once of each route that it has had to take.
+    #[inline]
+    pub fn take_set_off(&mut self) -> bool {
+        std::mem::take(&mut self.has_set_off)
+    }
+
+    /// Tells once that it has begun the last step of its turn.
+    #[inline]
+    pub fn take_last_step(&mut self) -> bool {
+        std::mem::take(&mut self.is_on_last_step)
+    }
+
+    /// What is left of any detour, and then of its route.
+    #[inline]
+    pub fn legs_ahead(&self, route: Option<&Route>) -> impl Iterator<Item = Leg> {
+        self.cursor.ahead(legs_of(route))
+    }
+
+    #[inline]
+    pub fn next_step(&self, shape: Shape, route: Option<&Route>) -> Option<Step> {
+        self.legs_ahead(route).next().map(|leg| leg.step(shape, self.cell))
+    }
+
+    /// The rest of its route.
+    pub fn ahead(&self, route: &Route) -> Route {
+        let mut waypoints =
+            route.waypoints.get(self.cursor.waypoint..).unwrap_or_default().to_vec();
+        if let Some(first) = waypoints.first_mut() {
+            *first = self.cell;
+        }
+        let legs = self.legs_ahead(Some(route)).collect();
+        Route { start: self.cell, legs, waypoints, cost: self.remaining, ..*route }
+    }
+
+    /// Where in its cell it should pass: the centre, or the nearest it can get to a smoothed line.
+    pub(super) fn point_on(&self, route: &Route) -> Vec2 {
+        let centre = route.shape.centre(self.cell);
+        let line = route.waypoints.get(self.cursor.waypoint..).and_then(|it| it.first_chunk());
+        let Some(&[from, to]) = line.filter(|[from, _]| *from != self.cell) else { return centre };
+        let (from, to) = (route.shape.centre(from), route.shape.centre(to));
+        let aside = from + (centre - from).project_onto(to - from) - centre;
+        // It stays within the cell, so that every stride is as clear of walls as its step.
+        let room =
+            if route.shape == Shape::Square { aside.abs().max_element() } else { aside.length() };
+        centre + aside * (0.49 / room).min(1.0)
+    }
+
+    /// Takes the next step, unless there is none or it is no longer legal.
+    #[inline]
+    pub(super) fn take_step(&mut self, view: &View, route: &Route) -> Option<(Step, Cost)> {
+        let step = self.next_step(route.shape, Some(route))?;
+        let cost = view.cost_of(step)?;
+        self.pass(step, cost, Some(route));
+        let next_waypoint = route.waypoints.get(self.cursor.waypoint.saturating_add(1));
+        self.cursor.waypoint += usize::from(next_waypoint == Some(&step.to));
+        Some((step, cost))
+    }
+
+    /// Takes the next step, which the caller has found legal.
+    #[inline]
+    pub fn pass(&mut self, step: Step, cost: Cost, route: Option<&Route>) {
+        (self.cell, self.remaining) = (step.to, self.remaining.saturating_sub(cost));
+        self.cursor.pass(legs_of(route));
+    }
+
+    /// Takes a legal step off its way. Without a detour from there, it has lost its route.
+    pub fn step_aside(&mut self, step: Step, detour: Option<&Detour>, route: Option<&Route>) {
+        self.cell = step.to;
+        let Some(&Detour { ref moves, count, cost, skipped: (skipped, saved) }) = detour else {
+            return self.drop_route();
+        };
+        for _ in 0..skipped {
+            self.cursor.pass(legs_of(route));
+        }
+        self.cursor.detour.extend(moves[..count].iter().rev());
+        if route.is_some() {
+            self.remaining = (self.remaining + cost).saturating_sub(saved);
+        }
+    }
+
+    /// Ends its trip with some moves, listed last first, in place of the rest of its route.
+    pub fn gather(&mut self, route: &Route, moves: Vec<Leg>, cost: Cost) {
+        (self.cursor, self.remaining) = (Cursor::gather(route, moves), cost);
+    }
+
+    /// Leaves it with no move to make.
+    pub fn leave_route(&mut self) {
+        self.cursor = Cursor::LOST;
+    }
+
+    pub(super) fn drop_route(&mut self) {
+        (self.cursor, self.remaining) = (Cursor::LOST, Cost::ZERO);
+    }
+}

@@ -1,0 +1,111 @@
+//! The queue of agents that wait for a search, and what each does with its answer.
+
+use std::collections::VecDeque;
+
+use super::{AgentId, AgentState, Status, cursor::Cursor};
+use crate::{
+    query::Request,
+    route::{NoRoute, Route},
+};
+
+#[derive(Default)]
+pub(crate) struct RequestQueue {
+    /// Agents with no valid route.
+    urgent: VecDeque<AgentId>,
+    /// Agents that might do better.
+    optional: VecDeque<AgentId>,
+    popped: u32,
+}
+
+/// What an agent has made of a search's result.
+pub(crate) enum Answer {
+    /// The route that it has is as good.
+    Unchanged,
+    Adopted(Route),
+    /// There is no way round its blockers. It should search again without them, and wait for them.
+    Blocked,
+    Failed(NoRoute),
+}
+
+impl RequestQueue {
+    /// Queues an agent whose route, if it has one, will not do.
+    pub fn ask(&mut self, id: AgentId, agent: &mut AgentState) {
+        let (was_valid, intent) = (std::mem::take(&mut agent.progress.is_valid), &mut agent.intent);
+        let is_waiting = intent.status == Status::Queued && !was_valid;
+        if intent.destination.is_some() && intent.status != Status::Searching && !is_waiting {
+            intent.status = Status::Queued;
+            self.urgent.push_back(id);
+        }
+    }
+
+    /// Queues an agent that might do better.
+    pub fn suggest(&mut self, id: AgentId, agent: &mut AgentState) {
+        if matches!(agent.status(), Status::Following | Status::Failed(_)) {
+            agent.intent.status = Status::Queued;
+            self.optional.push_back(id);
+        }
+    }
+
+    /// The urgent come first, but one turn in four is for the others.
+    pub fn pop(&mut self) -> Option<AgentId> {
+        self.popped = self.popped.wrapping_add(1);
+        let optional_first =
+            self.popped.is_multiple_of(4).then(|| self.optional.pop_front()).flatten();
+        optional_first.or_else(|| self.urgent.pop_front()).or_else(|| self.optional.pop_front())
+    }
+
+    /// Returns an agent whose search never began to the head of the queue.
+    pub fn put_back(&mut self, id: AgentId, agent: &mut AgentState) {
+        agent.intent.status = Status::Queued;
+        if agent.progress.is_valid { &mut self.optional } else { &mut self.urgent }.push_front(id);
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.urgent.len() + self.optional.len()
+    }
+}
+
+impl AgentState {
+    /// The search that it would ask for now.
+    pub fn request(&self) -> Option<Request> {
+        self.intent.request(self.cell())
+    }
+
+    /// Has it wait where it is for a search. `false` means that its entry in the queue was stale.
+    pub fn begin_search(&mut self) -> bool {
+        let is_queued = self.status() == Status::Queued;
+        if is_queued {
+            self.intent.status = Status::Searching;
+        }
+        is_queued
+    }
+
+    /// Makes any entry or search that it has on its grid stale, before it asks on another.
+    pub fn withdraw(&mut self) {
+        self.intent.status = Status::Idle;
+    }
+
+    /// Takes the result of its search. After [`Answer::Failed`] the caller must have it [`fail`](Self::fail).
+    #[inline]
+    pub fn receive(&mut self, result: Result<Route, NoRoute>) -> Answer {
+        let Self { progress, intent, .. } = self;
+        intent.status = Status::Following;
+        let route = match result {
+            Ok(route) => route,
+            Err(_) if intent.blockers.take().is_some() => return Answer::Blocked,
+            Err(reason) => return Answer::Failed(reason),
+        };
+        let short_at = (!route.reaches).then(|| route.goal());
+        if progress.is_valid
+            && route.cost >= progress.remaining
+            && intent.blockers.is_none()
+            && progress.short_at == short_at
+        {
+            return Answer::Unchanged;
+        }
+        progress.has_set_off |= !progress.is_valid;
+        (progress.is_valid, progress.remaining) = (true, route.cost);
+        (progress.cursor, progress.short_at) = (Cursor::start(&route), short_at);
+        Answer::Adopted(route)
+    }
+}

@@ -1,0 +1,140 @@
+//! Moves an agent by one tick.
+
+use glam::Vec2;
+
+use super::{AgentState, Status, Stride, pose::Trail};
+use crate::{
+    geometry::{Cell, Cost, PLAIN, Step, StepKind},
+    index::IndexedMap,
+    route::Route,
+};
+
+/// How many steps of its route an agent that the game moves may skip in one tick, and still be on it.
+const MOST_SKIPPED: usize = 32;
+
+/// What holds a solid agent back.
+pub(crate) trait Permit {
+    /// How much of a stride may be done by the end of the tick.
+    fn reach(&self, stride: &Stride) -> u64;
+
+    /// Has the agent take whichever step it may, on its route or not.
+    fn take_step(
+        &mut self,
+        agent: &mut AgentState,
+        map: &IndexedMap,
+        route: Option<&Route>,
+    ) -> Option<(Step, Cost)>;
+}
+
+/// One agent's move in one tick.
+pub(crate) struct Walk<'a, P> {
+    pub map: &'a IndexedMap,
+    pub route: Option<&'a Route>,
+    /// How much cost it may still cover.
+    pub allowance: u64,
+    pub terrain_sets_pace: bool,
+    /// How many more steps it may begin, if they are counted.
+    pub steps_left: Option<u32>,
+    pub permit: Option<&'a mut P>,
+}
+
+impl<P: Permit> Walk<'_, P> {
+    /// `took_link` is told of each link that the agent comes out of.
+    #[inline]
+    pub fn run(&mut self, agent: &mut AgentState, mut took_link: impl FnMut(Step)) {
+        agent.pose.trail = Trail::at(agent.pose.point());
+        while let Some(mut stride) =
+            agent.progress.stride.take().or_else(|| self.next_stride(agent))
+        {
+            let reach = self.permit.as_ref().map_or(stride.total, |permit| permit.reach(&stride));
+            let spent = self.allowance.min(reach.saturating_sub(stride.done));
+            stride.done += spent;
+            self.allowance -= spent;
+            if stride.done < stride.total {
+                (agent.pose.trail.to, agent.progress.stride) = (stride.point(), Some(stride));
+                break;
+            }
+            match stride.step.filter(|step| step.kind == StepKind::Link) {
+                Some(step) => {
+                    agent.pose.trail = Trail::at(stride.ends[1]);
+                    took_link(step);
+                }
+                None => agent.pose.trail.pass(stride.ends[1]),
+            }
+        }
+    }
+
+    fn next_stride(&mut self, agent: &mut AgentState) -> Option<Stride> {
+        let (route, shape, is_solid) = (self.route, self.map.shape(), self.permit.is_some());
+        if route.is_none() && !is_solid {
+            return None;
+        }
+        let (point, centre) = (agent.pose.point(), shape.centre(agent.cell()));
+        let time_to = |to: Vec2| (point.distance(to) * Cost::STEP.0 as f32) as u64;
+        // A smoothed route passes through cells off their centres, and can go on from anywhere.
+        let smoothed = route.filter(|route| !route.waypoints.is_empty() && !is_solid);
+        if point != centre
+            && smoothed.and_then(|_| agent.progress.next_step(shape, route)).is_none()
+        {
+            return Some(Stride::new(None, [point, centre], time_to(centre)));
+        }
+        if self.allowance == 0
+            || (agent.status() == Status::Searching && !is_solid)
+            || self.steps_left == Some(0)
+        {
+            return None;
+        }
+        let (step, cost) = match &mut self.permit {
+            Some(permit) => permit.take_step(agent, self.map, route)?,
+            None => agent.progress.take_step(&agent.view(self.map), route?)?,
+        };
+        if let Some(steps_left) = &mut self.steps_left {
+            *steps_left -= 1;
+            agent.progress.is_on_last_step = *steps_left == 0;
+        }
+        let to =
+            smoothed.map_or_else(|| shape.centre(step.to), |route| agent.progress.point_on(route));
+        let plain = step.length(shape) * u64::from(PLAIN);
+        let total =
+            if self.terrain_sets_pace || step.kind == StepKind::Link { cost.0 } else { plain };
+        let is_off_centre = smoothed.is_some() && step.kind == StepKind::Walk;
+        Some(Stride::new(
+            Some(step),
+            [point, to],
+            if is_off_centre { total * time_to(to) / plain } else { total },
+        ))
+    }
+}
+
+impl AgentState {
+    /// Follows an agent that the game has moved to a point of a cell. `false` if it has left its route.
+    pub fn keep_up(
+        &mut self,
+        map: &IndexedMap,
+        route: Option<&Route>,
+        cell: Cell,
+        point: Vec2,
+    ) -> bool {
+        let is_on_route =
+            cell == self.cell() || route.is_some_and(|route| self.skip_to(map, route, cell));
+        if is_on_route {
+            (self.pose.trail, self.progress.stride) = (Trail::at(point), None);
+        }
+        is_on_route
+    }
+
+    fn skip_to(&mut self, map: &IndexedMap, route: &Route, cell: Cell) -> bool {
+        let (view, mut probe) = (self.view(map), self.progress.clone());
+        let steps = std::iter::from_fn(|| probe.take_step(&view, route));
+        if steps.take(MOST_SKIPPED).any(|(step, _)| step.to == cell) {
+            self.progress = probe;
+            return true;
+        }
+        // A diagonal brushes the cells beside it, and a leap passes over others.
+        let next = self
+            .progress
+            .next_step(route.shape, Some(route))
+            .filter(|step| step.kind != StepKind::Link);
+        next.is_some_and(|step| cell == cell.clamp(step.from.min(step.to), step.from.max(step.to)))
+    }
+}

@@ -1,0 +1,32 @@
+// All that differs between Bevy 0.19 and 0.20. It is included at the root of the crate, and of its
+// tests, where a renamed crate takes the place of its namesake in every module.
+
+#[cfg(bevy_0_20)]
+extern crate bevy_app_0_20 as bevy_app;
+#[cfg(all(bevy_0_20, asset))]
+extern crate bevy_asset_0_20 as bevy_asset;
+#[cfg(all(bevy_0_20, gizmos))]
+extern crate bevy_color_0_20 as bevy_color;
+#[cfg(bevy_0_20)]
+extern crate bevy_diagnostic_0_20 as bevy_diagnostic;
+#[cfg(bevy_0_20)]
+extern crate bevy_ecs_0_20 as bevy_ecs;
+#[cfg(all(bevy_0_20, gizmos))]
+extern crate bevy_gizmos_0_20 as bevy_gizmos;
+#[cfg(bevy_0_20)]
+extern crate bevy_reflect_0_20 as bevy_reflect;
+#[cfg(bevy_0_20)]
+extern crate bevy_tasks_0_20 as bevy_tasks;
+#[cfg(bevy_0_20)]
+extern crate bevy_time_0_20 as bevy_time;
+#[cfg(bevy_0_20)]
+extern crate bevy_transform_0_20 as bevy_transform;
+#[cfg(bevy_0_20)]
+extern crate glam_0_33 as glam;
+
+#[cfg(all(plugin, not(bevy_0_20)))]
+#[allow(dead_code, reason = "the tests have no use for it")]
+type OnRemove<'w, 't, B> = bevy_ecs::observer::On<'w, 't, bevy_ecs::lifecycle::Remove, B>;
+#[cfg(bevy_0_20)]
+#[allow(dead_code, reason = "the tests have no use for it")]
+type OnRemove<'w, 't, B> = bevy_ecs::observer::On<'w, 't, bevy_ecs::lifecycle::Remove<B>>;

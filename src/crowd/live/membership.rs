@@ -1,0 +1,119 @@
+//! Keeps the reservations true to the agents, whatever the game and edits have done to them.
+
+use super::{
+    Agents, Crowd, CrowdEvent, Participant, Surroundings,
+    cell_search::CellSearch,
+    member::{Member, Occupancy},
+    way_ahead::WayAhead,
+};
+use crate::{
+    agent::{AgentId, AgentState},
+    crowd::pibt::AgentIndex,
+    geometry::Cell,
+    index::IndexedMap,
+    map::Profile,
+};
+
+/// An agent that found no room anywhere looks again every so many ticks.
+const RETRY: u64 = 32;
+/// The slot of one that found none.
+const NO_ROOM: Option<AgentIndex> = Some(AgentIndex::MAX);
+
+impl Crowd {
+    /// Begins a tick. Returns the agents that are new, or not where they were, to be [admitted](Self::admit).
+    pub fn check_members<'a>(
+        &mut self,
+        map: &IndexedMap,
+        agents: impl Iterator<Item = (AgentId, &'a AgentState)>,
+    ) -> Vec<AgentId> {
+        if (self.bounds, self.shape) != (map.bounds(), map.shape()) {
+            *self = Self { bounds: map.bounds(), shape: map.shape(), ..Self::default() };
+        }
+        self.tick += 1;
+        let revision = map.journal().revision();
+        let is_edited = self.revision.replace(revision) != Some(revision);
+        let (mut newcomers, mut spoilt) = (Vec::new(), Vec::new());
+        for (id, state) in agents {
+            let known = self.index_of(id, state).filter(|&who| {
+                self[who].reported == Occupancy::of(state)
+                    && self[who].footprint == state.profile(map).footprint(map.shape())
+            });
+            let Some(who) = known else {
+                newcomers.push(id);
+                continue;
+            };
+            self.catch_up(who);
+            self[who].present = true;
+            if let Some(step) = self[who].booked.filter(|_| is_edited || !state.progress.is_valid())
+            {
+                spoilt.extend(state.view(map).cost_of(step).is_none().then_some(who));
+            }
+        }
+        let absent = self
+            .members
+            .iter_mut()
+            .filter_map(|(who, it)| (!std::mem::take(&mut it.present)).then_some(who));
+        for who in absent.collect::<Vec<_>>() {
+            self.leave(who as AgentIndex);
+        }
+        for who in spoilt {
+            self.cancel(who);
+        }
+        newcomers
+    }
+
+    /// Those that have room come first, so that nobody is put in their place.
+    pub fn admit(&mut self, mut newcomers: Vec<AgentId>, around: Surroundings<impl Agents>) {
+        let (Surroundings { map, agents, queue, events }, mut search) = (around, None);
+        // Tells whether the agent is still waiting.
+        let mut admit = |Participant { id, state, is_self_moved, .. }: Participant,
+                         may_displace: bool| {
+            let footprint = state.profile(map).footprint(map.shape());
+            if !self.has_room(footprint, Occupancy::of(state)) {
+                let has_failed = state.slot == NO_ROOM && !self.tick.is_multiple_of(RETRY);
+                if !may_displace || is_self_moved || has_failed || !state.progress.has_footing() {
+                    return true;
+                }
+                let Some(to) = self.nearest_room(map, state, &mut search) else {
+                    state.slot = NO_ROOM;
+                    return false;
+                };
+                events.push((id, CrowdEvent::Displaced { from: state.cell() }));
+                state.displace(id, map, to, queue);
+            }
+            state.slot = Some(self.join(Member::new(id, footprint, Occupancy::of(state))));
+            if state.pose.point() != map.shape().centre(state.cell()) {
+                events.push((id, CrowdEvent::Woken));
+            }
+            false
+        };
+        for may_displace in [false, true] {
+            newcomers
+                .retain(|&id| agents.edit(id, |agent| admit(agent, may_displace)) == Some(true));
+        }
+    }
+
+    /// The free cell that is fewest moves from an agent, or else nearest as the crow flies. A `search`
+    /// carries on for the next agent from the same cell, so a whole army may be spawned on one.
+    fn nearest_room(
+        &self,
+        map: &IndexedMap,
+        agent: &AgentState,
+        search: &mut Option<((Cell, Profile), CellSearch)>,
+    ) -> Option<Cell> {
+        let view = &*agent.view(map);
+        let way = WayAhead { view, agent, route: None };
+        let is_free =
+            |cell| self.has_room(view.footprint(), Occupancy { cell, step: None, done: 0 });
+        let origin = (agent.cell(), view.profile.clone());
+        search.take_if(|search| search.0 != origin);
+        let (_, search) = search.get_or_insert_with(|| (origin, CellSearch::new(agent.cell())));
+        std::iter::from_fn(|| search.next(way, |_| Some(0))).find(|&cell| is_free(cell)).or_else(
+            || {
+                let found =
+                    view.cells().closest(agent.cell(), |cell| way.allows(cell) && is_free(cell))?;
+                found.1.first().copied()
+            },
+        )
+    }
+}

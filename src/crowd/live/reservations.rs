@@ -1,0 +1,210 @@
+//! The reservation table: who holds each cell of a grid.
+//!
+//! A cell has at most one agent that stands on it or is stepping to it, one that is stepping off it,
+//! and one that has booked it. An agent books a held cell only after its holder has booked another,
+//! so nobody ever waits in a circle.
+
+use super::{
+    Crowd, Mobility,
+    congestion::Presence,
+    member::{Member, Occupancy},
+};
+use crate::{
+    crowd::pibt::AgentIndex,
+    geometry::{Cell, DIAGONAL, Footprint, Step, StepKind},
+};
+
+#[derive(Clone, Copy)]
+pub(super) enum Hold {
+    On,
+    Leaving,
+    Booked,
+    /// The cell is where the agent will end up, among others around one goal.
+    Claimed,
+}
+
+impl Crowd {
+    #[inline]
+    pub(super) fn holder(&self, cell: Cell, hold: Hold) -> Option<AgentIndex> {
+        self.holders[hold as usize].get(self.bounds.node(cell)? as usize)?.checked_sub(1)
+    }
+
+    /// The first answer for any agent but one that has a hold on the cells under a footprint.
+    #[inline]
+    pub(super) fn find<T>(
+        &self,
+        (who, at): (AgentIndex, Cell),
+        hold: Hold,
+        mut answer: impl FnMut(AgentIndex) -> Option<T>,
+    ) -> Option<T> {
+        let mut of = |cell| answer(self.holder(cell, hold).filter(|&it| it != who)?);
+        if self.has_large { self.find_under(who, at, of) } else { of(at) }
+    }
+
+    #[inline(never)]
+    fn find_under<T>(
+        &self,
+        who: AgentIndex,
+        at: Cell,
+        answer: impl FnMut(Cell) -> Option<T>,
+    ) -> Option<T> {
+        self[who].footprint.find(at, answer)
+    }
+
+    /// Whether any that [`find`](Self::find) would ask passes a test.
+    #[inline]
+    pub(super) fn any(
+        &self,
+        place: (AgentIndex, Cell),
+        hold: Hold,
+        test: impl Fn(&Member) -> bool,
+    ) -> bool {
+        self.find(place, hold, |other| test(&self[other]).then_some(())).is_some()
+    }
+
+    /// Whether one that will not make way is in the cells that an agent would cover.
+    pub(super) fn has_immovable(&self, place: (AgentIndex, Cell)) -> bool {
+        self.any(place, Hold::On, Member::is_immovable)
+            || self.any(place, Hold::Leaving, Member::is_immovable)
+    }
+
+    /// Whether one has stopped halfway out of the cells that an agent would cover.
+    #[inline]
+    pub(super) fn is_left_frozen(&self, place: (AgentIndex, Cell)) -> bool {
+        self.has_frozen
+            && self.any(place, Hold::Leaving, |other| other.mobility == Mobility::Frozen)
+    }
+
+    /// Sets or clears an agent's hold on the cells under it at a place.
+    #[inline]
+    pub(super) fn mark(&mut self, (who, at): (AgentIndex, Cell), hold: Hold, is_taken: bool) {
+        self[who].footprint.find(at, |cell| {
+            let holder = &mut self.holders[hold as usize][self.bounds.node(cell)? as usize];
+            if is_taken || *holder == who + 1 {
+                *holder = if is_taken { who + 1 } else { 0 };
+            }
+            None::<()>
+        });
+    }
+
+    #[inline]
+    fn mark_occupancy(&mut self, who: AgentIndex, held: bool) {
+        let Occupancy { cell, step, .. } = self[who].occupancy;
+        self.mark((who, cell), Hold::On, held);
+        if let Some(step) = step {
+            self.mark((who, step.from), Hold::Leaving, held);
+        }
+    }
+
+    /// Takes in the move that an agent reported.
+    #[inline]
+    pub(super) fn catch_up(&mut self, who: AgentIndex) {
+        let Member { occupancy, reported, .. } = self[who];
+        if (occupancy.cell, occupancy.step) == (reported.cell, reported.step) {
+            self[who].occupancy = reported;
+            return;
+        }
+        if occupancy.cell != reported.cell {
+            self.unbook(who);
+        }
+        self.mark_occupancy(who, false);
+        self[who].occupancy = reported;
+        self.mark_occupancy(who, true);
+    }
+
+    #[inline]
+    pub(super) fn book(&mut self, who: AgentIndex, step: Step) {
+        self[who].booked = Some(step);
+        self.mark((who, step.to), Hold::Booked, true);
+    }
+
+    #[inline]
+    pub(super) fn unbook(&mut self, who: AgentIndex) {
+        if let Some(step) = self[who].booked.take() {
+            self.mark((who, step.to), Hold::Booked, false);
+        }
+    }
+
+    /// Drops an agent's booking, and those that counted on it.
+    pub(super) fn cancel(&mut self, who: AgentIndex) {
+        let mut doomed = vec![who];
+        while let Some(who) = doomed.pop() {
+            self.unbook(who);
+            self.find((who, self[who].occupancy.cell), Hold::Booked, |follower| {
+                doomed.push(follower);
+                None::<()>
+            });
+        }
+    }
+
+    /// Whether a diagonal step would cross one that another agent is taking, or has booked.
+    #[inline]
+    pub(super) fn crosses(
+        &self,
+        footprint: Footprint,
+        step: Step,
+        except: Option<AgentIndex>,
+    ) -> bool {
+        let way = step.to - step.from;
+        let is_taken = |from: Cell, way: Cell| {
+            let goes = |step: Option<Step>| {
+                step.is_some_and(|it| it.to - it.from == way && it.kind == StepKind::Walk)
+            };
+            let other = |hold| self.holder(from, hold).filter(|&other| Some(other) != except);
+            other(Hold::On).is_some_and(|other| goes(self[other].booked))
+                || other(Hold::Leaving).is_some_and(|other| goes(self[other].occupancy.step))
+        };
+        let crossing = |cell: Cell| {
+            let (across, down) = (way.with_y(0), way.with_x(0));
+            (is_taken(cell + across, down - across) || is_taken(cell + down, across - down))
+                .then_some(())
+        };
+        let is_diagonal = step.length(self.shape) == DIAGONAL;
+        is_diagonal && footprint.find(step.from, crossing).is_some()
+    }
+
+    /// Whether a newcomer could be in some cells without touching anyone.
+    pub(super) fn has_room(&self, footprint: Footprint, occupancy: Occupancy) -> bool {
+        let taken = |cell| self.holder(cell, Hold::On).or(self.holder(cell, Hold::Leaving));
+        let is_free = |at| footprint.find(at, taken).is_none();
+        is_free(occupancy.cell)
+            && occupancy
+                .step
+                .is_none_or(|step| is_free(step.from) && !self.crosses(footprint, step, None))
+    }
+
+    /// Adds an agent that [has room](Self::has_room).
+    pub(super) fn join(&mut self, member: Member) -> AgentIndex {
+        if self.holders[0].is_empty() {
+            self.holders = std::array::from_fn(|_| vec![0; self.bounds.area()]);
+        }
+        self.has_large |= member.footprint.reach() > 0;
+        let Occupancy { cell, step, .. } = member.occupancy;
+        let who = self.members.insert(member) as AgentIndex;
+        self.presences.resize(self.presences.len().max(who as usize + 1), Presence::default());
+        self.mark_occupancy(who, true);
+        for at in [Some(cell), step.map(|step| step.from)].into_iter().flatten() {
+            while let Some(booker) = self.find((who, at), Hold::Booked, Some) {
+                self.cancel(booker);
+            }
+        }
+        who
+    }
+
+    pub(super) fn leave(&mut self, who: AgentIndex) {
+        self.unbook(who);
+        self.mark_occupancy(who, false);
+        self.claim(who, None);
+        self.members.remove(who as usize);
+    }
+
+    /// Changes the place that an agent will gather on.
+    pub(super) fn claim(&mut self, who: AgentIndex, place: Option<Cell>) {
+        if let Some(old) = std::mem::replace(&mut self[who].claim, place) {
+            self.mark((who, old), Hold::Claimed, false);
+        }
+        if let Some(new) = place {
+            self.mark((who, new), Hold::Claimed, true);
+        }
+    }
+}

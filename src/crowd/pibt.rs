@@ -1,0 +1,203 @@
+//! Gives each agent its next cell, by PIBT: priority inheritance with backtracking (Okumura and others,
+//! 2019). An agent that wants another's cell has that one choose first, among the cells that are left.
+//!
+//! Pushing cannot clear a dead end. There the pusher backs out to a fork and draws the other after
+//! it, which is the swap rule of LaCAM\* (Okumura, 2023).
+
+/// An agent's number in its crowd.
+pub(crate) type AgentIndex = u32;
+
+/// Agents and the cells that they have booked: those of a planned turn, or of a running game.
+pub(crate) trait Timestep {
+    type Place: Copy + Eq;
+    /// The longest row of agents that one may push.
+    const LONGEST_PUSH: u32;
+
+    fn place(&self, who: AgentIndex) -> Self::Place;
+    fn occupant(&self, place: Self::Place) -> Option<AgentIndex>;
+    /// Visits the places that are one move from a place.
+    fn each_exit(&self, who: AgentIndex, place: Self::Place, visit: impl FnMut(Self::Place));
+    /// Whether somebody is at home in a place with one exit, so that it is no room to turn in.
+    fn is_occupied_dead_end(&self, who: AgentIndex, place: Self::Place) -> bool;
+    /// Whether a move, about so many moves `ahead` of an agent, is on its way.
+    fn advances(&mut self, who: AgentIndex, step: [Self::Place; 2], ahead: usize) -> bool;
+    /// Whether an agent's way ends at a place, about so many moves `ahead`.
+    fn ends_at(&self, who: AgentIndex, place: Self::Place, ahead: usize) -> bool;
+    /// Whether the swap rule may be used for one agent to get past another.
+    fn may_swap(&self, who: AgentIndex, other: AgentIndex) -> bool;
+
+    /// Adds the places that an agent could choose, its own among them, each with a score. The
+    /// lowest is the best.
+    fn rank(
+        &mut self,
+        who: AgentIndex,
+        pusher: Option<AgentIndex>,
+        options: &mut Vec<(u64, Self::Place)>,
+    );
+    fn is_undecided(&self, who: AgentIndex) -> bool;
+    /// Books a place, unless it is taken or the move would collide.
+    fn try_book(&mut self, who: AgentIndex, place: Self::Place) -> bool;
+    /// An undecided agent in the way of another's booking.
+    fn blocker(&self, who: AgentIndex) -> Option<AgentIndex>;
+    /// Makes a booking final, or drops it.
+    fn conclude(&mut self, who: AgentIndex, kept: bool);
+    /// Keeps an agent where it is, whoever has booked that place.
+    fn hold(&mut self, who: AgentIndex);
+}
+
+/// The options of every agent in a push, one after another.
+pub(crate) struct Pibt<Place>(Vec<(u64, Place)>);
+
+impl<Place> Default for Pibt<Place> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<Place: Copy + Eq> Pibt<Place> {
+    /// Decides for an agent and any that it pushes. `false` means that it could book nothing.
+    pub fn choose<T: Timestep<Place = Place>>(
+        &mut self,
+        timestep: &mut T,
+        who: AgentIndex,
+    ) -> bool {
+        self.push(timestep, who, None, T::LONGEST_PUSH)
+    }
+
+    fn push<T: Timestep<Place = Place>>(
+        &mut self,
+        timestep: &mut T,
+        who: AgentIndex,
+        pusher: Option<AgentIndex>,
+        reach: u32,
+    ) -> bool {
+        let (first, here) = (self.0.len(), timestep.place(who));
+        timestep.rank(who, pusher, &mut self.0);
+        let options = &mut self.0[first..];
+        options.sort_by_key(|option| option.0);
+        let partner = options.get(1).and_then(|_| swap_partner(timestep, who, options[0].1));
+        if partner.is_some() {
+            options.reverse();
+        }
+        let chosen = (first..self.0.len()).find(|&option| {
+            if !timestep.try_book(who, self.0[option].1) {
+                return false;
+            }
+            let mut is_clear = true;
+            while is_clear && let Some(other) = timestep.blocker(who) {
+                is_clear = reach > 0 && self.push(timestep, other, Some(who), reach - 1);
+            }
+            timestep.conclude(who, is_clear);
+            is_clear
+        });
+        self.0.truncate(first);
+        match (chosen, partner) {
+            (None, _) => timestep.hold(who),
+            (Some(option), Some(partner)) if option == first => draw(timestep, partner, here),
+            _ => {}
+        }
+        chosen.is_some()
+    }
+}
+
+/// Has an agent follow into a place that another is leaving.
+fn draw<T: Timestep>(timestep: &mut T, who: AgentIndex, place: T::Place) {
+    let mut can_go = false;
+    timestep.each_exit(who, timestep.place(who), |exit| can_go |= exit == place);
+    if can_go && timestep.is_undecided(who) && timestep.try_book(who, place) {
+        timestep.conclude(who, true);
+    }
+}
+
+/// The agent that this one must back away for, rather than go on to its `best` place.
+fn swap_partner<T: Timestep>(
+    timestep: &mut T,
+    who: AgentIndex,
+    best: T::Place,
+) -> Option<AgentIndex> {
+    let here = timestep.place(who);
+    if best == here || matches!(beyond(timestep, who, [here, best]), Passage::Fork) {
+        return None;
+    }
+    let ahead = timestep.occupant(best).filter(|&other| {
+        timestep.is_undecided(other)
+            && timestep.may_swap(who, other)
+            && must_swap(timestep, [who, other], [here, best])
+    });
+    // One that follows it in would find it in the way, so it lets that one go first.
+    let partner = ahead.or_else(|| {
+        let (mut behind, mut count) = ([0; 8], 0);
+        timestep.each_exit(who, here, |exit| {
+            if let Some(other) = timestep.occupant(exit).filter(|_| exit != best && count < 8) {
+                behind[count] = other;
+                count += 1;
+            }
+        });
+        behind.into_iter().take(count).find(|&other| {
+            timestep.may_swap(other, who) && must_swap(timestep, [other, who], [here, best])
+        })
+    });
+    partner.filter(|_| leads_to_fork(timestep, who, [best, here]))
+}
+
+enum Passage<Place> {
+    DeadEnd,
+    Onward(Place),
+    Fork,
+}
+
+/// What lies past the end of a step.
+#[inline]
+fn beyond<T: Timestep>(
+    timestep: &T,
+    who: AgentIndex,
+    [from, to]: [T::Place; 2],
+) -> Passage<T::Place> {
+    let mut passage = Passage::DeadEnd;
+    timestep.each_exit(who, to, |exit| match passage {
+        Passage::Fork => {}
+        _ if exit == from || timestep.is_occupied_dead_end(who, exit) => {}
+        Passage::DeadEnd => passage = Passage::Onward(exit),
+        Passage::Onward(_) => passage = Passage::Fork,
+    });
+    passage
+}
+
+/// No corridor is followed further than this, which also ends the walk round a ring.
+const LONGEST_CORRIDOR: usize = 1024;
+
+/// Whether pushing on from a step would leave the pushed agent shut in behind the pusher.
+fn must_swap<T: Timestep>(
+    timestep: &mut T,
+    [pusher, other]: [AgentIndex; 2],
+    mut step: [T::Place; 2],
+) -> bool {
+    for ahead in 0..LONGEST_CORRIDOR {
+        if timestep.advances(pusher, step, ahead) {
+            match beyond(timestep, pusher, step) {
+                Passage::Fork => return false,
+                Passage::Onward(next) => {
+                    step = [step[1], next];
+                    continue;
+                }
+                Passage::DeadEnd => {}
+            }
+        } else if !timestep.ends_at(pusher, step[0], ahead) {
+            return false;
+        }
+        return !timestep.advances(other, step, ahead);
+    }
+    false
+}
+
+fn leads_to_fork<T: Timestep>(timestep: &T, who: AgentIndex, mut step: [T::Place; 2]) -> bool {
+    let start = step[0];
+    for _ in 0..LONGEST_CORRIDOR {
+        match beyond(timestep, who, step) {
+            Passage::Fork => return true,
+            Passage::Onward(next) if next != start => step = [step[1], next],
+            _ => break,
+        }
+    }
+    false
+}

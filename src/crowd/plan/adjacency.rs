@@ -1,0 +1,104 @@
+//! The open cells of a grid, numbered without gaps, and the moves between them.
+
+use crate::{
+    geometry::{Bounds, Cell, Move, Node},
+    graph::{Direction, View},
+};
+
+/// An open cell's number.
+pub(super) type Vertex = u32;
+
+pub(super) struct Adjacency {
+    bounds: Bounds,
+    nodes: Vec<Node>,
+    /// For each node of the grid, or [`Vertex::MAX`] if it is blocked.
+    vertices: Vec<Vertex>,
+    pub exits: Lists,
+    /// `None` if they are the exits.
+    entries: Option<Lists>,
+    has_diagonals: bool,
+}
+
+/// A list of vertices for each vertex. Each is padded with its own vertex to a multiple of four, so
+/// that a search can take four at a time without a branch.
+pub(super) struct Lists {
+    /// Where each begins among the quads, and its true length.
+    spans: Vec<(u32, u32)>,
+    quads: Vec<[Vertex; 4]>,
+}
+
+impl Lists {
+    #[inline]
+    pub fn of(&self, vertex: Vertex) -> &[Vertex] {
+        let (first, count) = self.spans[vertex as usize];
+        &self.quads.as_flattened()[4 * first as usize..][..count as usize]
+    }
+
+    #[inline]
+    pub fn padded(&self, vertex: Vertex) -> &[[Vertex; 4]] {
+        let (first, count) = self.spans[vertex as usize];
+        &self.quads[first as usize..][..count.div_ceil(4) as usize]
+    }
+
+    /// Every vertex's one quad, if none has more.
+    pub fn as_single_quads(&self) -> Option<&[[Vertex; 4]]> {
+        (self.quads.len() == self.spans.len()).then_some(&self.quads)
+    }
+}
+
+impl Adjacency {
+    pub fn new(view: &View) -> Self {
+        let is_open = |node: &Node| view.prices.of(view.terrain()[*node as usize]) > 0;
+        let nodes: Vec<Node> = (0..view.node_count() as Node).filter(is_open).collect();
+        let mut vertices = vec![Vertex::MAX; view.node_count()];
+        (0..).zip(&nodes).for_each(|(vertex, &node)| vertices[node as usize] = vertex);
+        let lists = |direction| {
+            let (mut lists, mut found) =
+                (Lists { spans: Vec::new(), quads: Vec::new() }, Vec::new());
+            for (vertex, &node) in (0..).zip(&nodes) {
+                found.clear();
+                let add = |(end, _): (Node, Cell), _, _| {
+                    found.extend(Some(vertices[end as usize]).filter(|end| !found.contains(end)));
+                };
+                view.each_step(view.bounds().cell(node), direction, |_| true, add);
+                lists.spans.push((lists.quads.len() as u32, found.len() as u32));
+                found.resize(found.len().max(1).next_multiple_of(4), vertex);
+                lists.quads.extend_from_slice(found.as_chunks().0);
+            }
+            lists
+        };
+        let is_directed = !view.moves.is_symmetric() || !view.links().is_empty();
+        Self {
+            bounds: view.bounds(),
+            exits: lists(Direction::Forward),
+            entries: is_directed.then(|| lists(Direction::Backward)),
+            has_diagonals: view.moves.list.iter().any(Move::is_diagonal),
+            nodes,
+            vertices,
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn entries(&self) -> &Lists {
+        self.entries.as_ref().unwrap_or(&self.exits)
+    }
+
+    pub fn cell(&self, vertex: Vertex) -> Cell {
+        self.bounds.cell(self.nodes[vertex as usize])
+    }
+
+    pub fn vertex(&self, cell: Cell) -> Option<Vertex> {
+        Some(self.vertices[self.bounds.node(cell)? as usize]).filter(|&it| it != Vertex::MAX)
+    }
+
+    /// The ends of the diagonal that a move crosses.
+    #[inline]
+    pub fn crossed_by(&self, from: Vertex, to: Vertex) -> Option<[Vertex; 2]> {
+        let (from, to) = self.has_diagonals.then(|| (self.cell(from), self.cell(to)))?;
+        ((to - from).abs() == Cell::ONE).then_some(())?;
+        Some([self.vertex(from.with_x(to.x))?, self.vertex(from.with_y(to.y))?])
+    }
+}

@@ -1,0 +1,33 @@
+//! Cells, the moves between them and their lengths, apart from any map.
+
+mod bounds;
+mod connectivity;
+mod cost;
+mod footprint;
+mod layout;
+pub(crate) mod line;
+mod metric;
+mod moves;
+mod shape;
+mod step;
+
+pub use self::{
+    bounds::{Bounds, SizeError},
+    cost::Cost,
+    layout::{Floors, Layout, Plane, Rows},
+    moves::{Corners, Moves, Offsets},
+    shape::{Shape, Stagger},
+    step::{Step, StepKind},
+};
+pub(crate) use self::{
+    bounds::{Node, cells_between},
+    connectivity::Connectivity,
+    cost::{DIAGONAL, PLAIN, STRAIGHT},
+    footprint::Footprint,
+    metric::{Metric, UNWEIGHTED, squared_distance},
+    moves::{COMPASS, Move, MoveSet},
+};
+
+/// A column and a row. Wherever one is asked for, a pair such as `(3, -2)` will do.
+#[doc(alias("tile", "node", "position"))]
+pub type Cell = glam::IVec2;

@@ -1,0 +1,183 @@
+//! The ways an agent may move from a cell.
+
+use std::sync::Arc;
+
+use glam::{IVec2, ivec2};
+
+use super::{Cell, DIAGONAL, STRAIGHT, Shape};
+
+/// The moves that an agent can make.
+///
+/// On a [hex grid](Shape::Hex), `Four` and `Eight` both mean the six neighbours, and `Knight` means
+/// the twelve leaps of a knight in hexagonal chess.
+///
+/// ```
+/// # use bevy_courser::prelude::*;
+/// let steps = |moves| Grid::new(8, 8).with_profile(moves).route((0, 0), (2, 1)).map(|it| it.step_count());
+/// assert_eq!([Moves::Four, Moves::EIGHT, Moves::Knight].map(steps), [Ok(3), Ok(2), Ok(1)]);
+/// ```
+#[doc(alias("neighborhood", "neighbourhood", "diagonal_mode"))]
+#[cfg_attr(plugin, derive(bevy_reflect::Reflect))]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Moves {
+    /// Along rows and columns.
+    Four,
+    /// Along rows, columns and diagonals.
+    Eight(Corners),
+    /// The leaps of a chess knight: over anything, onto an open cell.
+    Knight,
+    /// Any offsets: see [`Moves::custom`].
+    Custom(Offsets),
+}
+
+/// When a diagonal step may pass the two cells beside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(plugin, derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Corners {
+    /// Both must be open.
+    #[default]
+    Avoid,
+    /// One must be open.
+    Cut,
+    /// Neither need be open: the step slips between two walls that touch at a corner.
+    Squeeze,
+}
+
+/// The checked offsets of [`Moves::custom`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(plugin, derive(bevy_reflect::Reflect), reflect(opaque))]
+#[cfg_attr(feature = "serde", serde(try_from = "Vec<IVec2>"))]
+pub struct Offsets(pub(crate) Arc<[IVec2]>);
+
+impl Default for Moves {
+    fn default() -> Self {
+        Self::EIGHT
+    }
+}
+
+/// Sides first and diagonals last: the queue pops the latest of equals, which is then the one
+/// nearest to the goal.
+pub(crate) const COMPASS: [(i32, i32); 8] =
+    [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+const KNIGHT: [(i32, i32); 8] =
+    [(2, 1), (1, 2), (-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2), (2, -1)];
+const HEX: [(i32, i32); 6] = [(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)];
+#[rustfmt::skip]
+const HEX_KNIGHT: [(i32, i32); 12] = [
+    (2, 1), (1, 2), (-1, 3), (-2, 3), (-3, 2), (-3, 1),
+    (-2, -1), (-1, -2), (1, -3), (2, -3), (3, -2), (3, -1),
+];
+
+impl Moves {
+    /// Eight-way moves that never cut a corner: the default.
+    pub const EIGHT: Self = Self::Eight(Corners::Avoid);
+    /// The most offsets in [`Moves::custom`].
+    pub const MAX_OFFSETS: usize = 64;
+
+    pub(crate) fn corners(&self) -> Corners {
+        if let Self::Eight(corners) = self { *corners } else { Corners::Avoid }
+    }
+
+    pub(crate) fn offsets(&self, shape: Shape) -> Vec<IVec2> {
+        let listed: &[(i32, i32)] = match (self, shape) {
+            (Self::Custom(offsets), _) => return offsets.0.to_vec(),
+            (Self::Four, Shape::Square) => &COMPASS[..4],
+            (Self::Eight(_), Shape::Square) => &COMPASS,
+            (Self::Knight, Shape::Square) => &KNIGHT,
+            (Self::Four | Self::Eight(_), Shape::Hex(_)) => &HEX,
+            (Self::Knight, Shape::Hex(_)) => &HEX_KNIGHT,
+        };
+        listed.iter().map(|&pair| pair.into()).collect()
+    }
+}
+
+/// One move, worked out for a grid.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Move {
+    /// The same from every cell.
+    pub axial: IVec2,
+    /// The change of cell, from a cell of even and of odd [parity](MoveSet::parity).
+    pub offset: [IVec2; 2],
+    pub length: u64,
+}
+
+impl Move {
+    pub fn is_diagonal(&self) -> bool {
+        self.length == DIAGONAL
+    }
+}
+
+/// [`Moves`] worked out for one shape of grid.
+#[derive(Clone, Debug)]
+pub(crate) struct MoveSet {
+    pub list: Vec<Move>,
+    pub corners: Corners,
+    pub shape: Shape,
+    parity_mask: IVec2,
+    symmetric: bool,
+    walks: bool,
+}
+
+impl MoveSet {
+    pub fn new(moves: &Moves, shape: Shape) -> Self {
+        Self::of(&moves.offsets(shape), moves.corners(), shape)
+    }
+
+    fn of(offsets: &[IVec2], corners: Corners, shape: Shape) -> Self {
+        let resolve = |&axial: &IVec2| Move {
+            axial,
+            offset: [ivec2(0, 0), ivec2(1, 1)].map(|cell| shape.shift(cell, axial) - cell),
+            length: shape.step_length(axial),
+        };
+        Self {
+            list: offsets.iter().map(resolve).collect(),
+            corners,
+            shape,
+            parity_mask: shape.parity_mask(),
+            walks: offsets
+                .iter()
+                .all(|&offset| shape.touches(Cell::ZERO, shape.shift(Cell::ZERO, offset))),
+            symmetric: offsets.iter().all(|offset| offsets.contains(&-offset)),
+        }
+    }
+
+    /// The moves that undo these, in the same order.
+    pub fn reversed(&self) -> Self {
+        let offsets: Vec<_> = self.list.iter().map(|step| -step.axial).collect();
+        Self::of(&offsets, self.corners, self.shape)
+    }
+
+    #[inline]
+    pub fn parity(&self, cell: Cell) -> usize {
+        usize::from(cell & self.parity_mask != IVec2::ZERO)
+    }
+
+    /// The position in the list of the move with this axial offset.
+    pub fn position(&self, axial: IVec2) -> Option<usize> {
+        self.list.iter().position(|step| step.axial == axial)
+    }
+
+    /// The move with this axial offset.
+    #[inline]
+    pub fn get(&self, axial: IVec2) -> Option<&Move> {
+        self.list.iter().find(|step| step.axial == axial)
+    }
+
+    /// Whether each move can be undone by another.
+    pub fn is_symmetric(&self) -> bool {
+        self.symmetric
+    }
+
+    /// Whether each move is to a touching cell.
+    pub fn only_walks(&self) -> bool {
+        self.walks
+    }
+
+    pub fn longest(&self) -> u64 {
+        self.list.iter().map(|step| step.length).max().unwrap_or(STRAIGHT)
+    }
+}

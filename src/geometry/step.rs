@@ -1,0 +1,45 @@
+//! One move, from a particular cell.
+
+use super::{Cell, STRAIGHT, Shape};
+
+/// One move of a [`Route`](crate::Route).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// The cell it leaves.
+    pub from: Cell,
+    /// The cell it enters.
+    pub to: Cell,
+    /// How it gets there.
+    pub kind: StepKind,
+}
+
+/// How a [`Step`] gets from one cell to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StepKind {
+    /// To a touching cell.
+    Walk,
+    /// Over whatever lies between, as a knight does.
+    Leap,
+    /// By a [link](crate::Grid::link).
+    Link,
+}
+
+impl Step {
+    /// The walk or leap between two cells.
+    #[inline]
+    pub(crate) fn between(shape: Shape, from: Cell, to: Cell) -> Self {
+        Self {
+            from,
+            to,
+            kind: if shape.touches(from, to) { StepKind::Walk } else { StepKind::Leap },
+        }
+    }
+
+    /// Its length, whatever the ground. A link has that of a straight step.
+    #[inline]
+    pub(crate) fn length(self, shape: Shape) -> u64 {
+        if self.kind == StepKind::Link { STRAIGHT } else { shape.step_length(self.to - self.from) }
+    }
+}

@@ -1,0 +1,110 @@
+//! A byte for each cell that tells which moves leave it.
+//!
+//! It needs at most eight moves, among them the two that flank any diagonal, and a step's legality
+//! must follow from which cells are open.
+
+use glam::ivec2;
+
+use super::{View, step_rule};
+use crate::geometry::{Bounds, Cell, MoveSet, Node};
+
+/// Bit `i` of a cell's byte says that move `i` lands on an open cell. The step rule is applied on
+/// reading, so an edit flips one bit in each of at most eight bytes.
+#[derive(Clone)]
+pub(crate) struct MoveMasks {
+    landings: Vec<u8>,
+    /// The legal moves for each value of the byte.
+    legal: Box<[u8; 256]>,
+    /// What each move adds to a node, by parity. Unused moves add nothing.
+    pub deltas: [[i32; 8]; 2],
+    pub lengths: [u64; 8],
+    pub offsets: [[Cell; 8]; 2],
+}
+
+impl MoveMasks {
+    /// `None` if a byte cannot tell which moves are legal.
+    pub fn new(view: &View) -> Option<Self> {
+        let moves = &view.moves;
+        if moves.list.len() > 8 {
+            return None;
+        }
+        let mut masks = Self {
+            legal: legal_moves(moves)?,
+            landings: landings(view),
+            deltas: [[0; 8]; 2],
+            lengths: [0; 8],
+            offsets: [[Cell::ZERO; 8]; 2],
+        };
+        let stride = ivec2(1, view.bounds().width() as i32);
+        for (index, step) in moves.list.iter().enumerate() {
+            masks.lengths[index] = step.length;
+            for parity in 0..2 {
+                masks.offsets[parity][index] = step.offset[parity];
+                masks.deltas[parity][index] = step.offset[parity].dot(stride);
+            }
+        }
+        Some(masks)
+    }
+
+    #[inline]
+    pub fn at(&self, node: Node) -> u8 {
+        self.legal[usize::from(self.landings[node as usize])]
+    }
+
+    /// Records that an open cell has closed, or a closed one opened.
+    pub fn flip(&mut self, cell: Cell, moves: &MoveSet, bounds: Bounds) {
+        for (index, step) in moves.list.iter().enumerate() {
+            if let Some(source) = bounds.node(moves.shape.shift(cell, -step.axial)) {
+                self.landings[source as usize] ^= 1 << index;
+            }
+        }
+    }
+}
+
+/// Asks the step rule about each way that the cells around one could be open.
+fn legal_moves(moves: &MoveSet) -> Option<Box<[u8; 256]>> {
+    let mut legal = Box::new(std::array::from_fn(|byte| byte as u8));
+    for (index, step) in moves.list.iter().enumerate().filter(|(_, step)| step.is_diagonal()) {
+        let bit = |cell| Some((cell, 1 << moves.position(cell)?));
+        let read = [bit(step.axial)?, bit(step.axial.with_y(0))?, bit(step.axial.with_x(0))?];
+        for (byte, legal) in legal.iter_mut().enumerate() {
+            let is_open = |cell| read.iter().any(|&(at, bit)| at == cell && byte & bit != 0);
+            if !step_rule::is_legal(moves.corners, [Cell::ZERO, step.axial], true, is_open) {
+                *legal &= !(1 << index);
+            }
+        }
+    }
+    Some(legal)
+}
+
+/// Works a row and a move at a time, which the compiler turns into vector instructions.
+fn landings(view: &View) -> Vec<u8> {
+    let (bounds, moves, prices) = (view.bounds(), &view.moves, &view.prices);
+    let (width, height) = (bounds.width() as i32, bounds.height() as i32);
+    let open: Vec<u8> =
+        view.terrain().iter().map(|&id| u8::from(prices.of(id) > 0) * 0xff).collect();
+    let mut landings = vec![0; open.len()];
+    let by_columns = view.shape().parity_mask().x != 0;
+    let every = 1 + usize::from(by_columns);
+    for (y, first) in (0..height).flat_map(|y| (0..every as i32).map(move |first| (y, first))) {
+        let parity = moves.parity(bounds.min() + ivec2(first, y));
+        for (index, step) in moves.list.iter().enumerate() {
+            let offset = step.offset[parity];
+            let mut left = (-offset.x).max(0);
+            left += i32::from(by_columns) & (left ^ first);
+            let count = width.min(width - offset.x) - left;
+            if count <= 0 || !(0..height).contains(&(y + offset.y)) {
+                continue;
+            }
+            let from = &mut landings[(y * width + left) as usize..][..count as usize];
+            let to = &open[((y + offset.y) * width + left + offset.x) as usize..];
+            let mark = |(byte, open): (&mut u8, &u8)| *byte |= open & (1 << index);
+            if by_columns {
+                from.iter_mut().zip(to).step_by(2).for_each(mark);
+            } else {
+                from.iter_mut().zip(to).for_each(mark);
+            }
+        }
+    }
+    landings
+}

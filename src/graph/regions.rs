@@ -1,0 +1,238 @@
+//! Connected components, so that an unreachable goal is refused without a search.
+//!
+//! Cells in different regions never have a route between them. The converse can fail: for one-way
+//! moves, and after an edit that was too much work to follow up, until upkeep numbers them afresh.
+
+use glam::IVec2;
+
+use super::{View, step_rule};
+use crate::{
+    geometry::{Bounds, Cell, Moves, Node, Shape},
+    jobs::Meter,
+};
+
+type RegionId = u16;
+
+const BLOCKED: RegionId = 0;
+const UNNUMBERED: RegionId = 1;
+/// Shared by the regions that come after the ids have run out.
+const OVERFLOW: RegionId = 2;
+/// Ids from here up mark the floods of [`Regions::split`], one for each offset.
+const FLOODS: RegionId = RegionId::MAX - 2 * Moves::MAX_OFFSETS as RegionId;
+
+/// Each edit earns this many cells of flooding, so the mean cost of an edit is bounded.
+const EARNED: usize = 64;
+const MOST_SAVED: usize = 1 << 16;
+
+#[derive(Clone)]
+pub(crate) struct Regions {
+    bounds: Bounds,
+    shape: Shape,
+    /// The axial offsets that join open cells, each with its reverse.
+    offsets: Vec<IVec2>,
+    ids: Vec<RegionId>,
+    /// For each id, one that it has been merged with and its rank: a union-find forest.
+    merged: Vec<(RegionId, u8)>,
+    savings: usize,
+    /// Whether a region may have been cut in two unnoticed.
+    pub coarse: bool,
+    /// Whether every move can be undone, and none is joined here that a corner forbids.
+    exact: bool,
+}
+
+impl Regions {
+    /// Regions that must be [numbered](Self::number) before use.
+    pub fn unnumbered(view: &View) -> Self {
+        let (moves, prices) = (&view.moves, &view.prices);
+        let is_custom = matches!(view.profile.moves(), Moves::Custom(_));
+        // A diagonal that the step rule refuses between two walls can be made as two straight steps.
+        let squeezes = step_rule::is_legal(moves.corners, [Cell::ZERO, Cell::ONE], true, |cell| {
+            cell == Cell::ONE
+        });
+        let steps = moves.list.iter().filter(|step| is_custom || squeezes || !step.is_diagonal());
+        let mut offsets: Vec<_> = steps.flat_map(|step| [step.axial, -step.axial]).collect();
+        offsets.sort_unstable_by_key(IVec2::to_array);
+        offsets.dedup();
+        let id = |&terrain| if prices.of(terrain) > 0 { UNNUMBERED } else { BLOCKED };
+        Self {
+            bounds: view.bounds(),
+            shape: view.shape(),
+            offsets,
+            ids: view.terrain().iter().map(id).collect(),
+            merged: (BLOCKED..=OVERFLOW).map(|id| (id, 0)).collect(),
+            savings: MOST_SAVED,
+            coarse: false,
+            exact: !is_custom,
+        }
+    }
+
+    /// Floods each region in turn, a span of a row at a time.
+    pub async fn number(mut self, meter: Meter) -> Self {
+        let width = self.bounds.width() as usize;
+        // A cell's neighbours lie alike all along its row, except among hexes staggered by columns.
+        let spans = self.offsets.contains(&IVec2::X) && self.shape.parity_mask().x == 0;
+        let (mut next, mut seeds) = (0, Vec::new());
+        while let Some(skipped) = self.ids[next..].iter().position(|&it| it == UNNUMBERED) {
+            next += skipped;
+            let id = self.fresh_id();
+            self.ids[next] = id;
+            seeds.push(next as Node);
+            while let Some(seed) = seeds.pop() {
+                let (cell, x) = (self.bounds.cell(seed), self.bounds.local(seed).x as usize);
+                let row = &mut self.ids[seed as usize - x..][..width];
+                let joins = |id: &&RegionId| spans && **id == UNNUMBERED;
+                let left = x - row[..x].iter().rev().take_while(joins).count();
+                let right = x + row[x + 1..].iter().take_while(joins).count();
+                row[left..=right].fill(id);
+                for &offset in
+                    self.offsets.iter().filter(|offset| !spans || offset.abs() != IVec2::X)
+                {
+                    let shift = self.shape.shift(cell, offset) - cell;
+                    let y = (cell.y + shift.y - self.bounds.min().y) as u32;
+                    let [from, to] = [left, right + 1]
+                        .map(|x| x.saturating_add_signed(shift.x as isize).min(width));
+                    if y >= self.bounds.height() {
+                        continue;
+                    }
+                    let (mut node, end) = (y as usize * width + from, y as usize * width + to);
+                    while let Some(gap) =
+                        self.ids[node..end].iter().position(|&it| it == UNNUMBERED)
+                    {
+                        node += gap;
+                        self.ids[node] = id;
+                        seeds.push(node as Node);
+                        node += 1 + self.ids[node + 1..end].iter().take_while(joins).count();
+                    }
+                }
+                meter.spend(1 + (right - left) / 16).await;
+            }
+        }
+        self
+    }
+
+    /// About how much work numbering takes.
+    pub fn effort(&self) -> u64 {
+        (self.ids.len() * self.offsets.len() / 32) as u64
+    }
+
+    /// A number that the cells of one region share. It is 0 for a blocked cell.
+    #[inline]
+    pub fn of(&self, node: Node) -> RegionId {
+        self.root(self.ids[node as usize])
+    }
+
+    /// Whether moves join two nodes, if that is certain.
+    pub fn are_joined(&self, [a, b]: [Node; 2]) -> Option<bool> {
+        let same = self.of(a) == self.of(b) && self.of(a) != BLOCKED;
+        (!same || self.exact && !self.coarse && self.of(a) != self.root(OVERFLOW)).then_some(same)
+    }
+
+    #[inline]
+    fn root(&self, mut id: RegionId) -> RegionId {
+        while self.merged[usize::from(id)].0 != id {
+            id = self.merged[usize::from(id)].0;
+        }
+        id
+    }
+
+    fn fresh_id(&mut self) -> RegionId {
+        let id = self.merged.len() as RegionId;
+        if id == FLOODS {
+            return OVERFLOW;
+        }
+        self.merged.push((id, 0));
+        id
+    }
+
+    fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Node> {
+        let nodes = self
+            .offsets
+            .iter()
+            .filter_map(move |&offset| self.bounds.node(self.shape.shift(cell, offset)));
+        nodes.filter(|&node| self.ids[node as usize] != BLOCKED)
+    }
+
+    /// Records that an open cell has closed, or a closed one opened.
+    pub fn flip(&mut self, cell: Cell) {
+        let Some(node) = self.bounds.node(cell) else { return };
+        self.savings = MOST_SAVED.min(self.savings + EARNED);
+        let around: Vec<_> = self.neighbours(cell).collect();
+        let region = self.of(node);
+        if region == BLOCKED {
+            let joined =
+                around.iter().fold(None, |joined, &next| Some(self.merge(joined, self.of(next))));
+            self.ids[node as usize] = joined.unwrap_or_else(|| self.fresh_id());
+        } else {
+            self.ids[node as usize] = BLOCKED;
+            self.split(region, around);
+        }
+    }
+
+    fn merge(&mut self, a: Option<RegionId>, b: RegionId) -> RegionId {
+        let Some(a) = a.filter(|&a| a != b) else { return b };
+        let rank = |id: RegionId| self.merged[usize::from(id)].1;
+        let (low, high, level) =
+            if rank(a) < rank(b) { (a, b, false) } else { (b, a, rank(a) == rank(b)) };
+        self.merged[usize::from(low)].0 = high;
+        self.merged[usize::from(high)].1 += u8::from(level);
+        high
+    }
+
+    /// Floods from each neighbour of a new wall in turn, until all floods but one have met another
+    /// or run dry. Those that ran dry are new regions, so the work is that of the smaller side.
+    fn split(&mut self, region: RegionId, mut flooded: Vec<Node>) {
+        // Floods that meet take one number. `waiting` counts each one's cells yet to be looked at.
+        let mut number: Vec<_> = (0..flooded.len()).collect();
+        let mut waiting = vec![1; flooded.len()];
+        for (&seed, id) in flooded.iter().zip(FLOODS..) {
+            self.ids[seed as usize] = id;
+        }
+        let (mut running, mut done, mut flood) = (flooded.len(), 0, 0);
+        while running > 1 && done < self.savings {
+            let (cell, id) = (self.bounds.cell(flooded[done]), self.ids[flooded[done] as usize]);
+            flood = number[usize::from(id - FLOODS)];
+            for next in self
+                .offsets
+                .iter()
+                .filter_map(|&offset| self.bounds.node(self.shape.shift(cell, offset)))
+            {
+                match self.ids[next as usize] {
+                    BLOCKED => {}
+                    UNNUMBERED..FLOODS => {
+                        self.ids[next as usize] = id;
+                        flooded.push(next);
+                        waiting[flood] += 1;
+                    }
+                    met => {
+                        let other = number[usize::from(met - FLOODS)];
+                        if other != flood {
+                            number.iter_mut().filter(|it| **it == other).for_each(|it| *it = flood);
+                            waiting[flood] += waiting[other];
+                            running -= 1;
+                        }
+                    }
+                }
+            }
+            waiting[flood] -= 1;
+            running -= usize::from(waiting[flood] == 0);
+            done += 1;
+        }
+        self.savings -= done;
+        // If even the last flood ran dry, it keeps the old id.
+        let heir = (running == 0).then_some(flood);
+        let mut outcomes = vec![None; number.len()];
+        for node in flooded {
+            let flood = number[usize::from(self.ids[node as usize] - FLOODS)];
+            let cut_off = waiting[flood] == 0 && heir != Some(flood);
+            let id = *outcomes[flood]
+                .get_or_insert_with(|| if cut_off { self.fresh_id() } else { region });
+            self.coarse |= cut_off && id == OVERFLOW;
+            self.ids[node as usize] = id;
+        }
+        self.coarse |= running > 1;
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.ids[..]) + size_of_val(&self.merged[..])
+    }
+}

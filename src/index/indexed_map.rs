@@ -1,0 +1,189 @@
+//! A map together with its kept views and their indexes, which every edit keeps in step.
+
+use std::ops::Deref;
+
+use super::{Indexes, Urgency};
+use crate::{
+    geometry::{Cell, Node},
+    graph::View,
+    map::{Cells, Edit, Follower, Map, Profile},
+    route::NoRoute,
+    search::Pool,
+};
+
+/// All that a question reads.
+#[derive(Clone)]
+pub(crate) struct IndexedMap {
+    map: Map,
+    /// That of the map's own profile comes first.
+    views: Vec<IndexedView>,
+    /// The bytes that the indexes of all views may take.
+    budget: usize,
+    pub pool: Pool,
+}
+
+#[derive(Clone)]
+pub(crate) struct IndexedView {
+    view: View<'static>,
+    indexes: Indexes,
+}
+
+impl IndexedView {
+    fn new(profile: &Profile, map: &Map) -> Self {
+        Self { view: View::kept(profile, map.cells()), indexes: Indexes::default() }
+    }
+}
+
+impl Follower for Vec<IndexedView> {
+    #[inline]
+    fn follow(&mut self, cells: &Cells, edit: Edit) {
+        for IndexedView { view, indexes } in self {
+            view.follow(cells, edit, |view, effect| indexes.follow(view, effect));
+        }
+    }
+}
+
+/// A profile's kept view, or else one that is made for the occasion.
+pub(crate) enum ViewRef<'a> {
+    Kept(&'a IndexedView),
+    Temporary(Box<View<'a>>),
+}
+
+impl<'a> ViewRef<'a> {
+    #[inline]
+    pub fn indexes(&self) -> Option<&'a Indexes> {
+        if let Self::Kept(kept) = self { Some(&kept.indexes) } else { None }
+    }
+}
+
+impl<'a> Deref for ViewRef<'a> {
+    type Target = View<'a>;
+
+    #[inline]
+    fn deref(&self) -> &View<'a> {
+        match self {
+            Self::Kept(kept) => &kept.view,
+            Self::Temporary(view) => view,
+        }
+    }
+}
+
+/// The map can be read directly, but changed only through [`IndexedMap::edit`].
+impl Deref for IndexedMap {
+    type Target = Map;
+
+    #[inline]
+    fn deref(&self) -> &Map {
+        &self.map
+    }
+}
+
+impl IndexedMap {
+    pub fn new(map: Map, profile: &Profile, budget: usize) -> Self {
+        Self { views: vec![IndexedView::new(profile, &map)], map, budget, pool: Pool::default() }
+    }
+
+    /// The map, and the follower to give each of its edits.
+    #[inline]
+    pub fn edit(&mut self) -> (&mut Map, &mut impl Follower) {
+        (&mut self.map, &mut self.views)
+    }
+
+    /// Changes the map with nobody following, and then makes every view afresh.
+    pub fn rebuild_after(&mut self, change: impl FnOnce(&mut Map)) {
+        change(&mut self.map);
+        for kept in &mut self.views {
+            *kept = IndexedView::new(&kept.view.profile, &self.map);
+        }
+    }
+
+    #[inline]
+    pub fn profile(&self) -> &Profile {
+        &self.views[0].view.profile
+    }
+
+    pub fn set_profile(&mut self, profile: &Profile) {
+        if profile != self.profile() {
+            let position = self.keep(profile);
+            self.views.swap(0, position);
+            self.views.remove(position);
+            self.map.restart_journal();
+        }
+    }
+
+    /// Keeps a profile's view, and returns its position.
+    pub fn keep(&mut self, profile: &Profile) -> usize {
+        self.views.iter().position(|kept| kept.view.profile == *profile).unwrap_or_else(|| {
+            self.views.push(IndexedView::new(profile, &self.map));
+            self.views.len() - 1
+        })
+    }
+
+    /// The map's own profile always stays.
+    pub fn retain(&mut self, mut keep: impl FnMut(&Profile) -> bool) {
+        let own = self.profile().clone();
+        self.views.retain(|kept| kept.view.profile == own || keep(&kept.view.profile));
+    }
+
+    /// The kept view of a profile, or of the map's own.
+    #[inline]
+    pub fn kept(&self, profile: Option<&Profile>) -> Option<(&View<'static>, &Indexes)> {
+        self.find(profile).map(|kept| (&kept.view, &kept.indexes))
+    }
+
+    /// The view of a profile, or of the map's own.
+    #[inline]
+    pub fn view(&self, profile: Option<&Profile>) -> ViewRef<'_> {
+        let temporary = || View::temporary(profile.unwrap_or(self.profile()), self.map.cells());
+        self.find(profile).map_or_else(|| ViewRef::Temporary(Box::new(temporary())), ViewRef::Kept)
+    }
+
+    #[inline]
+    fn find(&self, profile: Option<&Profile>) -> Option<&IndexedView> {
+        self.views.iter().find(|kept| profile.is_none_or(|profile| kept.view.profile == *profile))
+    }
+
+    /// The node of a cell where a route can begin.
+    #[inline]
+    pub fn start_node(&self, view: &View, start: Cell) -> Result<Node, NoRoute> {
+        match view.bounds().node(start) {
+            Some(node) if view.is_open(start) => Ok(node),
+            _ if self.size_error.is_some() => Err(NoRoute::GridTooLarge),
+            _ if self.bounds().area() == 0 => Err(NoRoute::EmptyGrid),
+            _ if self.bounds().contains(start) => Err(NoRoute::StartBlocked),
+            _ => Err(NoRoute::StartOutside),
+        }
+    }
+
+    /// The closest cell, as the crow flies, that a profile can stand on.
+    pub fn nearest_open(&self, cell: Cell, profile: &Profile) -> Option<Cell> {
+        let view = Some(self.view(Some(profile))).filter(|view| view.has_open_cell())?;
+        view.cells()
+            .closest(self.bounds().clamp(cell), |cell| view.is_open(cell))
+            .map(|(_, found)| found[0])
+    }
+
+    #[cfg(asset)]
+    pub fn budget(&self) -> usize {
+        self.budget
+    }
+
+    /// Also frees the indexes that there are.
+    pub fn set_budget(&mut self, bytes: usize) {
+        self.budget = bytes;
+        self.views.iter_mut().for_each(|kept| kept.indexes = Indexes::default());
+    }
+
+    pub fn upkeep(&mut self, urgency: Urgency, work: &mut u64) {
+        for position in 0..self.views.len() {
+            self.upkeep_of(position, urgency, work);
+        }
+    }
+
+    /// Builds for one view, in the bytes that the others leave.
+    pub fn upkeep_of(&mut self, position: usize, urgency: Urgency, work: &mut u64) {
+        let used: usize = self.views.iter().map(|kept| kept.indexes.bytes()).sum();
+        let IndexedView { view, indexes } = &mut self.views[position];
+        indexes.upkeep(view, self.budget.saturating_sub(used - indexes.bytes()), urgency, work);
+    }
+}

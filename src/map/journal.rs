@@ -1,0 +1,96 @@
+//! A short memory of edits, so that whatever depends on a grid can catch up.
+
+use std::{
+    collections::VecDeque,
+    sync::atomic::{AtomicU64, Ordering},
+};
+
+use super::Terrain;
+use crate::geometry::{Cell, Cost};
+
+/// A grid at one moment. It differs after every edit, and between any two grids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Revision {
+    grid: u64,
+    edits: u64,
+}
+
+impl Revision {
+    /// Whether both are of one grid, with only edits between them.
+    #[cfg(plugin)]
+    pub(crate) fn is_of_same_grid(self, other: Self) -> bool {
+        self.grid == other.grid
+    }
+}
+
+/// One change to a grid, as [`Grid::edits_since`](crate::Grid::edits_since) lists them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Edit {
+    /// A cell has another terrain.
+    #[non_exhaustive]
+    Terrain {
+        /// The cell.
+        cell: Cell,
+        /// What it was.
+        old: Terrain,
+        /// What it became.
+        new: Terrain,
+    },
+    /// A link has been added or removed, or has another cost.
+    #[non_exhaustive]
+    Link {
+        /// The cell that it leaves.
+        from: Cell,
+        /// The cell that it enters.
+        to: Cell,
+        /// What it cost, if it was there.
+        old: Option<Cost>,
+        /// What it costs, if it is there.
+        new: Option<Cost>,
+    },
+}
+
+pub(crate) struct Journal {
+    revision: Revision,
+    recent: VecDeque<Edit>,
+}
+
+impl Journal {
+    pub const CAPACITY: usize = 4096;
+
+    #[inline]
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    pub(super) fn record(&mut self, edit: Edit) {
+        if self.recent.len() == Self::CAPACITY {
+            self.recent.pop_front();
+        }
+        self.recent.push_back(edit);
+        self.revision.edits += 1;
+    }
+
+    /// `None` if they are no longer all known.
+    pub fn since(&self, earlier: Revision) -> Option<impl Iterator<Item = Edit> + Clone> {
+        let count = usize::try_from(self.revision.edits.checked_sub(earlier.edits)?).ok()?;
+        let first = self.recent.len().checked_sub(count)?;
+        (earlier.grid == self.revision.grid).then(|| self.recent.range(first..).copied())
+    }
+}
+
+impl Default for Journal {
+    fn default() -> Self {
+        static GRIDS: AtomicU64 = AtomicU64::new(0);
+        let grid = GRIDS.fetch_add(1, Ordering::Relaxed);
+        Self { revision: Revision { grid, edits: 0 }, recent: VecDeque::new() }
+    }
+}
+
+/// A copy of a grid goes its own way, so it shares no revision with the original.
+impl Clone for Journal {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}

@@ -1,0 +1,151 @@
+//! An agent's state, as a component.
+
+use bevy_ecs::prelude::*;
+use bevy_reflect::prelude::*;
+use bevy_transform::components::Transform;
+use glam::{Vec2, Vec3};
+
+use crate::{
+    agent::{AgentState, Status},
+    geometry::{Cell, Cost, Step},
+    plugin::{Displaced, NavGrid, RouteFailed, goal::trip::Trip, nav_grid::binding::GridBinding},
+    query::Request,
+    route::{NoRoute, Route},
+};
+
+/// Where an [`Agent`](crate::Agent) is and what it is doing. The plugin keeps it up to date.
+///
+/// ```
+/// # use bevy_courser::prelude::*;
+/// # use bevy_ecs::prelude::*;
+/// fn report(agents: Query<(&Journey, &Route)>) {
+///     for (journey, route) in &agents {
+///         println!("at {}, then {:?}, with {} to go", journey.cell(), journey.next_cell(route), journey.remaining());
+///     }
+/// }
+/// ```
+#[derive(Component, Reflect, Clone, Debug, Default)]
+#[component(clone_behavior = Ignore)]
+#[reflect(Component, Default, Debug, Clone)]
+#[type_path = "bevy_courser::plugin::journey"]
+#[repr(C)]
+pub struct Journey {
+    #[reflect(skip_serializing)]
+    pub(in crate::plugin) binding: GridBinding,
+    #[reflect(skip_serializing)]
+    pub(in crate::plugin) state: AgentState,
+    #[reflect(ignore)]
+    pub(in crate::plugin) trip: Trip,
+}
+
+impl Journey {
+    /// The entity of its grid, once the plugin has placed it on one.
+    #[inline]
+    pub fn grid(&self) -> Option<Entity> {
+        self.binding.grid
+    }
+
+    /// The cell that it stands on, or is stepping to. It is (0, 0) until the agent's first tick has
+    /// put it on a [grid](Self::grid).
+    pub fn cell(&self) -> Cell {
+        self.state.cell()
+    }
+
+    /// What it is doing about its goal.
+    pub fn status(&self) -> Status {
+        self.state.status()
+    }
+
+    /// The step that it is taking, and how much of it, from 0 to 1, its `Transform` shows as done.
+    /// Use it to turn a sprite, or to lift a leaping piece.
+    pub fn step(&self) -> Option<(Step, f32)> {
+        let stride = self.state.progress.stride()?;
+        Some((stride.step?, stride.fraction_at(self.state.pose.shown)))
+    }
+
+    /// What the rest of its route costs, from [`cell`](Self::cell).
+    pub fn remaining(&self) -> Cost {
+        self.state.progress.remaining()
+    }
+
+    /// The cell after [`cell`](Self::cell) on its route.
+    pub fn next_cell(&self, route: &Route) -> Option<Cell> {
+        self.next_step(route).map(|step| step.to)
+    }
+
+    /// The step from [`cell`](Self::cell) on its route.
+    pub fn next_step(&self, route: &Route) -> Option<Step> {
+        self.state.progress.next_step(route.shape, Some(route))
+    }
+
+    /// The rest of its route, which starts at [`cell`](Self::cell). For a [`Solid`](crate::Solid)
+    /// agent that includes its way back from any step aside.
+    pub fn ahead(&self, route: &Route) -> Route {
+        self.state.progress.ahead(route)
+    }
+
+    /// The search that it would ask for now, if it has a goal.
+    pub fn request(&self) -> Option<Request> {
+        self.state.request()
+    }
+
+    /// Sets its `Transform` to a point in cells.
+    #[inline]
+    pub(in crate::plugin) fn show(
+        &mut self,
+        nav: &NavGrid,
+        point: Vec2,
+        transform: &mut Mut<Transform>,
+    ) {
+        let translation = nav.position_of(
+            point + self.unit_offset(nav),
+            Some(transform.translation),
+            self.binding.is_child,
+        );
+        transform.reborrow().map_unchanged(|whole| &mut whole.translation).set_if_neq(translation);
+        self.state.pose.shown = self.point_at(nav, translation);
+    }
+
+    /// The point in cells that a position shows it at.
+    #[inline]
+    pub(in crate::plugin) fn point_at(&self, nav: &NavGrid, position: Vec3) -> Vec2 {
+        nav.point_of(position, self.binding.is_child) - self.unit_offset(nav)
+    }
+
+    #[inline]
+    fn unit_offset(&self, nav: &NavGrid) -> Vec2 {
+        nav.shape().unit_offset(self.state.profile(&nav.map).size())
+    }
+
+    /// Whether the game has set the `Transform` since the plugin last looked.
+    #[inline]
+    pub(in crate::plugin) fn was_moved(&self, nav: &NavGrid, transform: &Transform) -> bool {
+        self.point_at(nav, transform.translation) != self.state.pose.shown
+    }
+
+    /// Shows it on the cell that it has been put on, and returns the event that tells of that.
+    pub(in crate::plugin) fn show_displaced(
+        &mut self,
+        entity: Entity,
+        from: Cell,
+        nav: &NavGrid,
+        transform: &mut Mut<Transform>,
+    ) -> Displaced {
+        self.show(nav, self.state.pose.point(), transform);
+        Displaced { entity, from, to: self.cell() }
+    }
+
+    /// Drops its route, and tells the game unless it knows already.
+    pub(in crate::plugin) fn fail(
+        &mut self,
+        entity: Entity,
+        reason: NoRoute,
+        commands: &mut Commands,
+    ) {
+        self.state.fail(reason);
+        if self.trip.note_failure(reason) {
+            commands.entity(entity).try_remove::<Route>();
+            commands.trigger(RouteFailed { entity, reason });
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Moves agents by whole ticks, and draws them in between.
+
+use bevy_ecs::{prelude::*, query::QueryData};
+use bevy_reflect::prelude::*;
+use bevy_time::{Fixed, Time};
+use bevy_transform::components::Transform;
+
+use super::journey::Journey;
+use crate::{
+    agent::Walk,
+    crowd::live::CrowdPermit,
+    geometry::{Cell, Step},
+    plugin::{Agent, NavGrid, SelfMoved, Solid, crowd::GridCrowd, goal::arrival::arrive_if_there},
+    route::Route,
+};
+
+/// Marks an agent that has a route, a step to finish or a place to return to. The plugin adds and removes it.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, Default)]
+#[type_path = "bevy_courser::plugin::movement"]
+pub struct Moving;
+
+/// Holds an agent where it is, even between two cells. It keeps its goal, and its route up to date.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_courser::plugin::movement"]
+pub struct Paused;
+
+/// How many more steps an agent may take, for turn-based games. Each step takes one off. At 0 the
+/// agent rests on a cell and keeps its goal, and the game is told with [`OutOfSteps`].
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_courser::plugin::movement"]
+pub struct StepsLeft(pub u32);
+
+/// An agent has finished the last of its [`StepsLeft`], short of its goal.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OutOfSteps {
+    /// The agent.
+    pub entity: Entity,
+    /// The cell it rests on.
+    pub cell: Cell,
+}
+
+/// An agent has come out of the far end of a [link](crate::Grid::link). It waited at the near end
+/// for as long as the link costs, while [`Journey::step`] told how far it had got.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TookLink {
+    /// The agent.
+    pub entity: Entity,
+    /// The cell it left.
+    pub from: Cell,
+    /// The cell it came out on.
+    pub to: Cell,
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(in crate::plugin) struct Walker {
+    entity: Entity,
+    agent: &'static Agent,
+    journey: &'static mut Journey,
+    transform: &'static mut Transform,
+    route: Option<&'static Route>,
+    steps_left: Option<&'static mut StepsLeft>,
+    self_moved: Has<SelfMoved>,
+    paused: Has<Paused>,
+    solid: Has<Solid>,
+}
+
+pub(in crate::plugin) fn advance(
+    time: Res<Time>,
+    mut grids: Query<(&NavGrid, &mut GridCrowd)>,
+    mut walkers: Query<Walker, With<Moving>>,
+    mut commands: Commands,
+) {
+    for mut walker in &mut walkers {
+        let (entity, route, state) = (walker.entity, walker.route, &walker.journey.state);
+        let Some((nav, crowd)) = walker.journey.grid().and_then(|grid| grids.get_mut(grid).ok())
+        else {
+            commands.entity(entity).try_remove::<Moving>();
+            continue;
+        };
+        let mut permit =
+            walker.solid.then(|| CrowdPermit::new(&mut crowd.into_inner().0, entity.into(), state));
+        let is_busy = route.is_some()
+            || state.progress.stride().is_some()
+            || permit
+                .as_ref()
+                .is_some_and(|permit| permit.has_booked() || state.progress.detour_length() > 0);
+        if !is_busy {
+            commands.entity(entity).try_remove::<Moving>();
+        }
+        if walker.journey.was_moved(nav, &walker.transform) {
+            continue;
+        }
+        if !walker.self_moved {
+            let allowance =
+                if walker.paused || !is_busy { 0 } else { walker.agent.allowance(&time) };
+            walker.walk(nav, allowance, permit.as_mut(), &mut commands);
+            walker.turn(nav, time.delta_secs());
+        }
+        let mut has_arrived = false;
+        if walker.journey.state.progress.stride().is_none() {
+            has_arrived = arrive_if_there(entity, &walker.journey, route, nav, &mut commands);
+            if walker.journey.state.progress.take_last_step() && !has_arrived {
+                commands.trigger(OutOfSteps { entity, cell: walker.journey.cell() });
+            }
+        }
+        if let Some(permit) = permit.filter(|_| !walker.self_moved) {
+            permit.report(&walker.journey.state, route.filter(|_| has_arrived));
+        }
+    }
+}
+
+impl WalkerItem<'_, '_> {
+    #[inline]
+    fn walk(
+        &mut self,
+        nav: &NavGrid,
+        allowance: u64,
+        permit: Option<&mut CrowdPermit>,
+        commands: &mut Commands,
+    ) {
+        let (entity, journey) = (self.entity, &mut *self.journey);
+        let mut walk = Walk {
+            map: &nav.map,
+            route: self.route,
+            allowance,
+            terrain_sets_pace: self.agent.terrain_sets_pace,
+            steps_left: self.steps_left.as_ref().map(|left| left.0),
+            permit,
+        };
+        walk.run(&mut journey.state, |Step { from, to, .. }| {
+            commands.trigger(TookLink { entity, from, to })
+        });
+        if let Some((component, left)) = self.steps_left.as_mut().zip(walk.steps_left) {
+            component.set_if_neq(StepsLeft(left));
+        }
+        journey.show(nav, journey.state.pose.point(), &mut self.transform);
+    }
+
+    fn turn(&mut self, nav: &NavGrid, seconds: f32) {
+        let stride = self.journey.state.progress.stride();
+        let stride =
+            stride.filter(|stride| self.agent.turn_rate > 0.0 && !self.paused && !stride.is_link());
+        if let Some(wanted) =
+            stride.and_then(|stride| nav.facing(stride.ends, self.journey.binding.is_child))
+        {
+            let turned = self
+                .transform
+                .rotation
+                .rotate_towards(wanted, (self.agent.turn_rate * seconds).min(4.0));
+            self.transform.rotation = turned.normalize();
+        }
+    }
+}
+
+pub(in crate::plugin) fn interpolate(
+    time: Res<Time<Fixed>>,
+    grids: Query<&NavGrid>,
+    mut agents: Query<
+        (&mut Journey, &mut Transform),
+        (With<Moving>, With<Agent>, Without<SelfMoved>),
+    >,
+) {
+    for (mut journey, mut transform) in &mut agents {
+        if let Some(nav) = journey.grid().and_then(|grid| grids.get(grid).ok())
+            && !journey.was_moved(nav, &transform)
+        {
+            let point = journey.state.pose.point_during_tick(time.overstep_fraction());
+            journey.bypass_change_detection().show(nav, point, &mut transform);
+        }
+    }
+}

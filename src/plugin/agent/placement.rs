@@ -1,0 +1,82 @@
+//! Finds the grid and cell of each agent that the game has spawned or moved.
+
+use bevy_ecs::prelude::*;
+use bevy_transform::components::Transform;
+
+use super::journey::Journey;
+use crate::{
+    plugin::{
+        Agent, NavGrid, OnGrid, SelfMoved, goal::arrival::arrive_if_there,
+        nav_grid::edits::LastSeen, planner::Planner,
+    },
+    route::{NoRoute, Route},
+};
+
+type Placed = (
+    Entity,
+    &'static mut Journey,
+    &'static Transform,
+    Option<&'static OnGrid>,
+    Option<&'static Route>,
+    Has<SelfMoved>,
+    Option<&'static ChildOf>,
+);
+
+pub(in crate::plugin) fn place_agents(
+    mut grids: Query<(Entity, &NavGrid, &LastSeen, &mut Planner)>,
+    mut agents: ParamSet<(
+        Query<Placed, With<Agent>>,
+        Query<
+            Placed,
+            (
+                With<Agent>,
+                Or<(Changed<Transform>, Changed<OnGrid>, Changed<ChildOf>, Added<Agent>)>,
+            ),
+        >,
+    )>,
+    mut grid_count: Local<usize>,
+    mut commands: Commands,
+) {
+    let count = grids.iter().len();
+    let only = grids.single().ok().map(|(entity, ..)| entity);
+    let grids_changed = std::mem::replace(&mut *grid_count, count) != count
+        || grids.iter().any(|(_, nav, seen, _)| !seen.is_placed_like(nav, false));
+
+    let place = |item: bevy_ecs::query::QueryItem<Placed>| {
+        let (agent, mut journey, transform, on_grid, route, self_moved, parent) = item;
+        let current = journey.grid().filter(|&grid| grids.contains(grid));
+        let wanted = journey.bypass_change_detection().binding.choose(on_grid, current, only);
+        let Some((grid, nav, seen, mut planner)) = wanted.and_then(|grid| grids.get_mut(grid).ok())
+        else {
+            if journey.binding.grid.take().is_some() && journey.state.intent.destination().is_some()
+            {
+                journey.fail(agent, NoRoute::NoGrid, &mut commands);
+            }
+            return;
+        };
+        let is_child = parent.is_some_and(|parent| parent.parent() == grid);
+        journey.bypass_change_detection().binding.is_child = is_child;
+        let same_place = current == Some(grid) && seen.is_placed_like(nav, is_child);
+        if same_place && !journey.was_moved(nav, transform) {
+            return;
+        }
+        let point = journey.point_at(nav, transform.translation);
+        let cell = nav.cell_under(point);
+        journey.state.pose.shown = point;
+        if same_place && self_moved && journey.state.keep_up(&nav.map, route, cell, point) {
+            arrive_if_there(agent, &journey, route, nav, &mut commands);
+            return;
+        }
+        if current != Some(grid) {
+            journey.state.withdraw();
+            journey.binding.grid = Some(grid);
+        }
+        journey.state.stand(&nav.map, cell, point);
+        planner.queue.ask(agent.into(), &mut journey.state);
+    };
+    if grids_changed {
+        agents.p0().iter_mut().for_each(place);
+    } else {
+        agents.p1().iter_mut().for_each(place);
+    }
+}

@@ -1,0 +1,55 @@
+//! The end of a trip.
+
+use bevy_ecs::prelude::*;
+
+use crate::{
+    geometry::Cell,
+    plugin::{Goal, Journey, NavGrid},
+    route::Route,
+};
+
+/// An agent has ended its route. Its [`Goal`] is already removed, so an observer may insert the next.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Arrived {
+    /// The agent.
+    pub entity: Entity,
+    /// The cell it stands on.
+    pub cell: Cell,
+    /// The cell it was making for, which it may be beside.
+    pub goal: Cell,
+    /// The entity there, if the goal was made of entities.
+    pub target: Option<Entity>,
+    /// `false` if it has only come as close as it can: by [`Goal::or_closest`], or because it is
+    /// [`Solid`](crate::Solid) and has stopped near a goal that was taken.
+    pub reached: bool,
+}
+
+/// Ends a trip if the agent is at the end of its route, unless the game has just given it another goal.
+pub(in crate::plugin) fn arrive_if_there(
+    entity: Entity,
+    Journey { state, trip, .. }: &Journey,
+    route: Option<&Route>,
+    nav: &NavGrid,
+    commands: &mut Commands,
+) -> bool {
+    let Some(route) = route.filter(|route| state.has_finished(route)) else { return false };
+    let goals = state.intent.destination().into_iter().flat_map(|it| it.goals.cells());
+    let target =
+        goals.zip(&trip.targets).find(|(cell, _)| **cell == route.aim).map(|(_, &target)| target);
+    let reached = state.has_reached(&nav.map, route);
+    let (arrived, goal) = (
+        Arrived { entity, cell: state.cell(), goal: route.aim, target, reached },
+        trip.goal.clone(),
+    );
+    commands.queue(move |world: &mut World| {
+        if let Ok(mut agent) = world.get_entity_mut(entity)
+            && agent.get::<Goal>() == goal.as_ref()
+            && agent.contains::<Route>()
+        {
+            agent.remove::<(Goal, Route)>();
+            world.trigger(arrived);
+        }
+    });
+    true
+}

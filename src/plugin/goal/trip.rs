@@ -1,0 +1,38 @@
+//! What the game has asked of an agent, and what it has been told.
+
+use bevy_ecs::prelude::*;
+
+use crate::{plugin::Goal, route::NoRoute};
+
+/// What always holds: it has a goal just when the agent has a destination, and the game is told of
+/// one goal's failure once for each reason in a row.
+#[derive(Clone, Debug, Default)]
+pub(in crate::plugin) struct Trip {
+    /// The goal as it was last adopted.
+    pub(super) goal: Option<Goal>,
+    /// The entity on each of the destination's cells, if the goal is made of entities.
+    pub(super) targets: Vec<Entity>,
+    /// What the game was last told about this goal.
+    outcome: Option<Result<(), NoRoute>>,
+}
+
+impl Trip {
+    pub(super) fn begin(&mut self, goal: Option<Goal>) {
+        (self.goal, self.outcome) = (goal, None);
+    }
+
+    /// The entity of the flow field that it follows.
+    pub fn field(&self) -> Option<Entity> {
+        self.goal.as_ref()?.field()
+    }
+
+    /// Tells whether a route is not the first answer to this goal.
+    pub fn note_route(&mut self) -> bool {
+        self.outcome.replace(Ok(())).is_some()
+    }
+
+    /// Tells whether a failure is news to the game.
+    pub fn note_failure(&mut self, reason: NoRoute) -> bool {
+        self.outcome.replace(Err(reason)) != Some(Err(reason))
+    }
+}

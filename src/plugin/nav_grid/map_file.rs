@@ -1,0 +1,185 @@
+//! Grids that come from asset files, and follow them.
+
+use std::{
+    collections::{BTreeSet, HashMap},
+    io,
+    path::{Path, PathBuf},
+};
+
+use bevy_app::prelude::*;
+use bevy_asset::{
+    AssetEventSystems, AssetLoadFailedEvent, AssetLoader, LoadContext, io::Reader, prelude::*,
+};
+use bevy_ecs::prelude::*;
+use bevy_reflect::TypePath;
+
+use crate::{
+    formats::{self, FileError, Rule},
+    geometry::{Layout, Rows},
+    grid::Grid,
+    plugin::NavGrid,
+};
+
+/// Loads [`MapFile`]s, and fills the grid of each [`MapSource`]. Add it after Bevy's `AssetPlugin`.
+///
+/// Its loader claims no file ending, so the same file can also be loaded by the crate that draws it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CourserAssetPlugin;
+
+impl Plugin for CourserAssetPlugin {
+    fn build(&self, app: &mut App) {
+        app.init_asset::<MapFile>()
+            .register_asset_loader(MapLoader)
+            .add_systems(PostUpdate, fill_grids.after(AssetEventSystems));
+    }
+}
+
+/// A map file of any [kind](formats), with the tilesets or levels that it keeps in other files.
+#[derive(Asset, TypePath, Clone, Debug)]
+pub struct MapFile {
+    path: PathBuf,
+    files: HashMap<PathBuf, Result<Vec<u8>, String>>,
+}
+
+impl MapFile {
+    /// The grid that a rule makes of it.
+    ///
+    /// # Errors
+    /// The file and the cause.
+    pub fn grid(&self, rule: &Rule) -> Result<Grid, FileError> {
+        let fetch = |path: &Path| {
+            self.files.get(path).ok_or(io::ErrorKind::NotFound)?.clone().map_err(io::Error::other)
+        };
+        rule.load_with(&self.path, fetch)
+    }
+}
+
+#[derive(TypePath)]
+struct MapLoader;
+
+impl AssetLoader for MapLoader {
+    type Asset = MapFile;
+    type Settings = ();
+    type Error = io::Error;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        (): &(),
+        context: &mut LoadContext<'_>,
+    ) -> io::Result<MapFile> {
+        let (path, mut bytes, mut files) =
+            (context.path().path().to_owned(), Vec::new(), HashMap::new());
+        reader.read_to_end(&mut bytes).await?;
+        for name in BTreeSet::from_iter(formats::companions(&path, &bytes)) {
+            let contents = match context.path().resolve_embed_str(&name) {
+                Ok(asset) => context.read_asset_bytes(asset).await.map_err(|why| why.to_string()),
+                Err(why) => Err(why.to_string()),
+            };
+            files.insert(path.parent().unwrap_or(&path).join(name), contents);
+        }
+        files.insert(path.clone(), Ok(bytes));
+        Ok(MapFile { path, files })
+    }
+}
+
+/// Fills its entity's [`NavGrid`] from a file, and again whenever Bevy reloads that.
+///
+/// The file gives the cells, shape, links and costs. The grid keeps its moves, layout and obstacles.
+/// Unless the entity has a `NavGrid` of its own, row 0 is at the top, as in the editor.
+///
+/// ```
+/// # use bevy_courser::{MapSource, formats::Rule};
+/// # fn setup(mut commands: bevy_ecs::system::Commands, assets: bevy_ecs::system::Res<bevy_asset::AssetServer>) {
+/// commands.spawn(MapSource::new(assets.load("dungeon.ldtk")).with_rule(Rule::default().with_level("Crypt")));
+/// # }
+/// ```
+#[derive(Component, Clone, Debug)]
+#[require(NavGrid = NavGrid::default().with_layout(Layout::default().with_rows(Rows::Down)))]
+#[non_exhaustive]
+pub struct MapSource {
+    /// The file.
+    pub file: Handle<MapFile>,
+    /// What blocks in it.
+    pub rule: Rule,
+}
+
+impl MapSource {
+    /// Reads a file by the usual conventions.
+    pub fn new(file: Handle<MapFile>) -> Self {
+        Self { file, rule: Rule::default() }
+    }
+
+    /// Sets [`rule`](Self::rule).
+    #[must_use]
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
+    }
+}
+
+/// A grid has been filled from its [`MapSource`], for the first time or again.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MapLoaded {
+    /// The grid.
+    pub entity: Entity,
+}
+
+/// A [`MapSource`] could not be read, and its grid stays as it was. The cause is logged too.
+#[derive(EntityEvent, Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MapFailed {
+    /// The grid.
+    pub entity: Entity,
+    /// The file and the cause.
+    pub reason: String,
+}
+
+fn fill_grids(
+    mut events: MessageReader<AssetEvent<MapFile>>,
+    mut failures: MessageReader<AssetLoadFailedEvent<MapFile>>,
+    files: Res<Assets<MapFile>>,
+    mut grids: Query<(Entity, Ref<MapSource>, &mut NavGrid)>,
+    mut commands: Commands,
+) {
+    let (events, failures): (Vec<_>, Vec<_>) = (events.read().collect(), failures.read().collect());
+    for (entity, source, mut nav) in &mut grids {
+        for failure in failures.iter().filter(|failure| failure.id == source.file.id()) {
+            commands.trigger(MapFailed { entity, reason: failure.error.to_string() });
+        }
+        let is_new = events
+            .iter()
+            .any(|event| event.is_added(&source.file) || event.is_modified(&source.file));
+        match files
+            .get(&source.file)
+            .filter(|_| is_new || source.is_changed())
+            .map(|file| file.grid(&source.rule))
+        {
+            Some(Ok(grid)) => {
+                adopt(&mut nav, grid);
+                commands.trigger(MapLoaded { entity });
+            }
+            Some(Err(why)) => {
+                log::error!("{why}");
+                commands.trigger(MapFailed { entity, reason: why.to_string() });
+            }
+            None => {}
+        }
+    }
+}
+
+/// Edits cell by cell where it can, so that only the agents that are affected reroute.
+fn adopt(old: &mut Grid, new: Grid) {
+    let costs = new.profile().priced().map(|terrain| (terrain, new.profile().price(terrain)));
+    let profile = costs.fold(old.profile().clone(), |profile, (terrain, price)| {
+        profile.with_price(terrain, price)
+    });
+    if (old.bounds(), old.shape()) == (new.bounds(), new.shape())
+        && (new.links().next().is_none() || old.links().eq(new.links()))
+    {
+        old.set_profile(profile);
+        old.set_many(new.bounds().cells().zip(new.terrain().iter().copied()));
+    } else {
+        *old = new.with_profile(profile).with_index_budget(old.map.budget());
+    }
+}

@@ -1,0 +1,145 @@
+//! Entities that stand in the way.
+
+use bevy_ecs::prelude::*;
+use bevy_reflect::prelude::*;
+use bevy_transform::components::Transform;
+use glam::{UVec2, Vec2};
+
+use super::{
+    binding::{GridBinding, OnGrid},
+    edits::LastSeen,
+};
+use crate::{
+    OnRemove,
+    geometry::{Cell, cells_between},
+    map::Terrain,
+    plugin::{Agent, NavGrid},
+};
+
+/// [Covers](crate::Grid::cover) the cells under an entity's `Transform`, until it moves, is
+/// despawned or loses this component. The entity's bits are the cover's key.
+///
+/// On an [`Agent`] it does nothing, since the agent would be in its own way. Have others
+/// [`Avoid`](crate::Avoid) its cell instead.
+///
+/// ```
+/// # use bevy_courser::prelude::*;
+/// # use bevy_transform::components::Transform;
+/// # fn build(mut commands: bevy_ecs::system::Commands) {
+/// commands.spawn((Obstacle::default().with_size(2, 2), Transform::from_xyz(64.0, 64.0, 0.0)));
+/// # }
+/// ```
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[require(Transform, Covering)]
+#[non_exhaustive]
+#[type_path = "bevy_courser::plugin::obstacle"]
+pub struct Obstacle {
+    /// The columns and rows that it covers, around its `Transform`.
+    pub size: UVec2,
+    /// What it makes of them. For a door, use a terrain that only some profiles can enter.
+    pub terrain: Terrain,
+}
+
+/// One cell of wall.
+impl Default for Obstacle {
+    fn default() -> Self {
+        Self::of(Terrain::WALL)
+    }
+}
+
+impl Obstacle {
+    /// One cell of a terrain.
+    pub const fn of(terrain: Terrain) -> Self {
+        Self { size: UVec2::ONE, terrain }
+    }
+
+    /// Sets [`size`](Self::size).
+    #[must_use]
+    pub const fn with_size(self, width: u32, height: u32) -> Self {
+        Self { size: UVec2::new(width, height), ..self }
+    }
+
+    /// The cells that it would cover at a world position, as for [`would_cut_off`](crate::Grid::would_cut_off).
+    pub fn cells(&self, nav: &NavGrid, position: glam::Vec3) -> Vec<Cell> {
+        self.around(nav, nav.point_of(position, false))
+    }
+
+    fn around(self, nav: &NavGrid, point: Vec2) -> Vec<Cell> {
+        let (bounds, size) = (nav.bounds(), self.size.min(UVec2::splat(1 << 16)).as_ivec2());
+        let offset = |side: i32| nav.shape().unit_offset(side as u32).x;
+        let aside = Vec2::new(offset(size.x), offset(size.y));
+        let first = nav.cell_under(point - aside).saturating_sub((size - 1) / 2);
+        cells_between(first.max(bounds.min()), first.saturating_add(size - 1).min(bounds.max()))
+            .collect()
+    }
+}
+
+/// The grid that an obstacle has covered.
+#[derive(Component, Default)]
+#[component(clone_behavior = Ignore)]
+pub(in crate::plugin) struct Covering(GridBinding);
+
+type Placed = (
+    Entity,
+    Ref<'static, Obstacle>,
+    Ref<'static, Transform>,
+    Option<&'static OnGrid>,
+    Option<&'static ChildOf>,
+    &'static mut Covering,
+    Has<Agent>,
+);
+
+pub(in crate::plugin) fn lay(
+    mut obstacles: Query<Placed>,
+    mut grids: Query<(Entity, &mut NavGrid, &LastSeen)>,
+) {
+    let only = grids.single().ok().map(|(grid, ..)| grid);
+    // A grid that has been replaced or moved has to be told of them all again.
+    let upset: Vec<_> = grids
+        .iter()
+        .filter(|(_, nav, seen)| !seen.is_the_same_grid(nav))
+        .map(|(grid, ..)| grid)
+        .collect();
+    for (entity, obstacle, transform, on_grid, parent, mut covering, is_agent) in &mut obstacles {
+        let binding = &mut covering.0;
+        let current = binding.grid.filter(|&grid| grids.contains(grid));
+        let wanted = binding.choose(on_grid, current, only);
+        let wanted = wanted.filter(|&grid| !is_agent && grids.contains(grid));
+        let local = parent.is_some_and(|parent| Some(parent.parent()) == wanted);
+        let reparented = std::mem::replace(&mut binding.is_child, local) != local;
+        if wanted != binding.grid {
+            if let Some((_, mut nav, _)) = current.and_then(|grid| grids.get_mut(grid).ok()) {
+                nav.uncover(entity.to_bits());
+            }
+            binding.grid = wanted;
+        } else if !(reparented
+            || obstacle.is_changed()
+            || transform.is_changed()
+            || wanted.is_some_and(|it| upset.contains(&it)))
+        {
+            continue;
+        }
+        if let Some((_, mut nav, _)) = wanted.and_then(|grid| grids.get_mut(grid).ok()) {
+            let point = nav.point_of(transform.translation, local);
+            let (cells, before) = (obstacle.around(&nav, point), nav.revision());
+            nav.bypass_change_detection().cover(entity.to_bits(), cells, obstacle.terrain);
+            if nav.revision() != before {
+                nav.set_changed();
+            }
+        }
+    }
+}
+
+pub(in crate::plugin) fn lift(
+    removed: OnRemove<Obstacle>,
+    mut coverings: Query<&mut Covering>,
+    mut grids: Query<&mut NavGrid>,
+) {
+    let grid =
+        coverings.get_mut(removed.entity).ok().and_then(|mut covering| covering.0.grid.take());
+    if let Some(mut nav) = grid.and_then(|grid| grids.get_mut(grid).ok()) {
+        nav.uncover(removed.entity.to_bits());
+    }
+}

@@ -1,0 +1,80 @@
+//! A request worked out for one view: the nodes where a route may start, end, and never go.
+
+use super::{Request, ends::Ends, estimate};
+use crate::{
+    geometry::{Cell, Node},
+    graph::{Avoided, BitGrid, View},
+    index::{IndexedMap, Landmarks, ViewRef},
+    map::Map,
+    route::NoRoute,
+    search::{Algorithm, Estimator, jps},
+};
+
+pub(super) struct Problem {
+    pub start: Node,
+    pub ends: Ends,
+    pub avoided: Avoided,
+    /// The work that finding the ends took.
+    pub effort: u64,
+    /// What the heuristic knows of each link.
+    entrances: Vec<(Cell, u64)>,
+    /// The view's bits with the avoided nodes closed.
+    masked: Option<Box<BitGrid>>,
+}
+
+impl Problem {
+    #[inline]
+    pub fn new(map: &IndexedMap, view: &ViewRef, request: &Request) -> Result<Self, NoRoute> {
+        let start = map.start_node(view, request.start)?;
+        let avoided = request
+            .avoided
+            .as_deref()
+            .map_or_else(Avoided::default, |cells| Avoided::new(view, cells).except(start));
+        let (ends, effort) = Ends::find(map, view, request, start, &avoided)?;
+        let mut problem =
+            Self { start, ends, avoided, effort, entrances: Vec::new(), masked: None };
+        // The half of a search that starts at the goal would need the links' other ends.
+        if view.prices.linked && request.algorithm != Algorithm::Bidirectional {
+            let goal = view.bounds().cell(problem.ends.nodes()[0]);
+            problem.entrances = problem.estimator(map, view, request).entrances(view, goal);
+        }
+        Ok(problem)
+    }
+
+    /// Lets a search jump in spite of avoided nodes, if it is long enough to pay for a copy of the bits.
+    pub fn mask_avoided(&mut self, view: &View, work: &mut u64) {
+        let (Some(bits), &Ends::One(end), avoided @ [_, ..]) =
+            (jps::bits(view), &self.ends, self.avoided.nodes())
+        else {
+            return;
+        };
+        let (bounds, effort) =
+            (view.bounds(), (view.node_count() / 2048 + 2 * avoided.len()) as u64);
+        let steps = (bounds.local(self.start) - bounds.local(end)).abs().max_element() as u64;
+        if jps::pays(view) && steps * steps / 8 >= effort {
+            let mut masked = bits.clone();
+            for cell in avoided.iter().map(|&node| bounds.local(node)) {
+                if masked.is_open(cell) {
+                    masked.flip(cell);
+                }
+            }
+            (self.masked, *work) = (Some(Box::new(masked)), work.saturating_sub(effort));
+        }
+    }
+
+    /// The bits for jumps, if there are any that keep off the avoided nodes.
+    #[inline]
+    pub fn jump_bits<'a>(&'a self, view: &'a View) -> Option<&'a BitGrid> {
+        self.masked.as_deref().or(jps::bits(view).filter(|_| self.avoided.is_empty()))
+    }
+
+    pub fn estimator<'a>(
+        &'a self,
+        map: &Map,
+        view: &ViewRef<'a>,
+        request: &'a Request,
+    ) -> Estimator<'a, Landmarks> {
+        let goal_set = if let Ends::Many(many) = &self.ends { Some(&many.goal_set) } else { None };
+        estimate::estimator(map, view, request, goal_set).by_entrances(&self.entrances)
+    }
+}

@@ -1,0 +1,117 @@
+//! Routes as runs of one move, and the steps and cost that those come to.
+
+use glam::IVec2;
+
+use crate::{
+    geometry::{Cell, Shape, Step, StepKind},
+    graph::{LINK, Via, View},
+};
+
+/// One move, repeated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Leg {
+    /// In axial coordinates.
+    pub offset: IVec2,
+    pub count: i32,
+    /// Whether it is a link, which never repeats.
+    pub link: bool,
+}
+
+impl Leg {
+    #[inline]
+    pub fn new(offset: IVec2, count: i32) -> Self {
+        Self { offset, count, link: false }
+    }
+
+    pub fn link(offset: IVec2) -> Self {
+        Self { offset, count: 1, link: true }
+    }
+
+    /// One move, or a link, as a search records it.
+    #[inline]
+    pub fn by(via: Via, offset: IVec2) -> Self {
+        Self { offset, count: 1, link: via == LINK }
+    }
+
+    /// Whether one can be added to the other.
+    #[inline]
+    pub fn continues(self, other: Self) -> bool {
+        self.offset == other.offset && !self.link && !other.link
+    }
+
+    /// One of its moves, from a cell.
+    #[inline]
+    pub fn step(self, shape: Shape, from: Cell) -> Step {
+        let step = Step::between(shape, from, shape.shift(from, self.offset));
+        if self.link { Step { kind: StepKind::Link, ..step } } else { step }
+    }
+
+    /// From its first cell to its last.
+    #[inline]
+    pub fn span(self) -> IVec2 {
+        self.offset * self.count
+    }
+}
+
+/// Adds moves to the end of a list of legs.
+#[inline]
+pub(crate) fn extend(legs: &mut Vec<Leg>, offset: IVec2, count: i32) {
+    push(legs, Leg::new(offset, count));
+}
+
+#[inline]
+pub(crate) fn push(legs: &mut Vec<Leg>, leg: Leg) {
+    match legs.last_mut() {
+        Some(last) if last.continues(leg) => last.count += leg.count,
+        _ if leg.count > 0 => legs.push(leg),
+        _ => {}
+    }
+}
+
+/// The legs of moves that are listed last first.
+pub(crate) fn reversed(backward: impl Iterator<Item = Leg>) -> Vec<Leg> {
+    let mut legs = Vec::new();
+    backward.for_each(|leg| push(&mut legs, leg));
+    legs.reverse();
+    legs
+}
+
+/// Each step of some legs, from a cell.
+#[inline]
+pub(crate) fn steps(
+    shape: Shape,
+    start: Cell,
+    legs: impl IntoIterator<Item = Leg>,
+) -> impl Iterator<Item = Step> {
+    let moves = legs.into_iter().flat_map(|leg| std::iter::repeat_n(leg, leg.count as usize));
+    moves.scan(start, move |at, leg| {
+        let step = leg.step(shape, *at);
+        *at = step.to;
+        Some(step)
+    })
+}
+
+/// What some legs cost from an open cell, in the view's units, if every step is legal. Cells that
+/// the caller does not `allow` count as walls.
+#[inline]
+pub(crate) fn cost(
+    view: &View,
+    start: Cell,
+    legs: impl IntoIterator<Item = Leg>,
+    allow: impl Fn(Cell) -> bool,
+) -> Option<u64> {
+    let (mut at, mut total) = (start, 0);
+    for leg in legs {
+        if leg.link {
+            let to = view.shape().shift(at, leg.offset);
+            (at, total) = (to, total + view.take_link([at, to], &allow)?);
+            continue;
+        }
+        let step = view.moves.get(leg.offset)?;
+        for _ in 0..leg.count {
+            let (to, cost) = view.take(step, at, &allow)?;
+            (at, total) = (to, total + cost);
+        }
+    }
+    Some(total)
+}

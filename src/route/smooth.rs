@@ -1,0 +1,61 @@
+//! Any-angle routes, by string pulling.
+
+use super::{Leg, Route, legs, sight};
+use crate::{
+    geometry::{Corners, Cost, Moves, Step, StepKind, line},
+    graph::{Avoided, View},
+};
+
+/// Finds waypoints that see each other, and has the route's cells follow the lines between them.
+pub(crate) fn smooth(view: &View, avoided: &Avoided, route: &mut Route) {
+    let diagonals = match view.profile.moves() {
+        Moves::Four => false,
+        Moves::Eight(_) => true,
+        _ => return,
+    };
+    let (shape, steps) = (view.shape(), route.steps().collect::<Vec<_>>());
+    let cost = |step: &Step| view.cost_of(*step).unwrap_or_default();
+    // The legs and cost of a line in place of some steps, if it is legal and no dearer anywhere.
+    let pull = |replaced: &[Step]| {
+        let ends = [replaced[0].from, replaced[replaced.len() - 1].to];
+        let price = |step: &Step| if step.kind == StepKind::Walk { view.price(step.to) } else { 0 };
+        let cheapest = replaced.iter().map(price).min()?;
+        let allow =
+            |cell| cell == ends[0] || avoided.allows(view, cell) && view.price(cell) <= cheapest;
+        let is_clear = |cell| view.is_open(cell) && allow(cell);
+        if !sight::is_clear_between(shape, Corners::Avoid, ends, is_clear) {
+            return None;
+        }
+        let (mut at, mut legs) = (ends[0], Vec::new());
+        for to in line::walk(shape, diagonals, ends) {
+            legs::extend(&mut legs, shape.offset(std::mem::replace(&mut at, to), to), 1);
+        }
+        let total = view.prices.cost(legs::cost(view, ends[0], legs.iter().copied(), allow)?);
+        (total <= replaced.iter().map(cost).sum()).then_some((legs, total))
+    };
+
+    let (mut rest, mut legs, mut total) = (&steps[..], Vec::new(), Cost::ZERO);
+    route.waypoints = vec![route.start];
+    while let Some(first) = rest.first() {
+        // Doubles the length until a line fails, and then halves the difference.
+        let (mut good, mut bad, mut best) = (1, rest.len() + 1, None);
+        while good + 1 < bad {
+            let length = (2 * good).min(good.midpoint(bad));
+            match pull(&rest[..length]) {
+                Some(found) => (good, best) = (length, Some(found)),
+                None => bad = length,
+            }
+        }
+        let unchanged = Leg {
+            link: first.kind == StepKind::Link,
+            ..Leg::new(shape.offset(first.from, first.to), 1)
+        };
+        let (part, cost) = best.unwrap_or_else(|| (vec![unchanged], cost(first)));
+        for leg in part {
+            legs::push(&mut legs, leg);
+        }
+        route.waypoints.push(rest[good - 1].to);
+        (rest, total) = (&rest[good..], total + cost);
+    }
+    (route.legs, route.cost) = (legs, total);
+}

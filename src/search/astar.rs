@@ -1,0 +1,283 @@
+//! A\* (Hart, Nilsson and Raphael, 1968), outward from one cell. With another queue, guess or kind of
+//! successor it is also Dijkstra's algorithm, breadth-first, greedy and jump point search.
+
+use std::cell::Cell as Shared;
+
+use super::{
+    Algorithm, BestFirst, Estimator, Frontier, Halt, LowerBound, NoBound, Pool, Quality, Scratch,
+    StopRule, Successor, Watcher,
+    jps::{self, Jps},
+    pool::Lease,
+    queue::{Buckets, Queue},
+    successors::{ByMoveMasks, ByStepRule},
+};
+use crate::{
+    geometry::{Cell, Metric, Node},
+    graph::{Avoided, BitGrid, Direction, LINK, View},
+    route::{Leg, legs},
+};
+
+/// What a search reads, but cannot hold while it is paused.
+pub(crate) struct SearchSpace<'a, B: LowerBound = NoBound> {
+    pub view: &'a View<'a>,
+    pub estimator: Estimator<'a, B>,
+    pub avoided: &'a Avoided,
+    /// What jumps read, with the avoided nodes closed. `None` rules them out.
+    pub bits: Option<&'a BitGrid>,
+}
+
+impl<'a> SearchSpace<'a> {
+    /// For Dijkstra's algorithm.
+    pub fn uninformed(view: &'a View<'a>, avoided: &'a Avoided) -> Self {
+        Self { view, estimator: Estimator::zero(view), avoided, bits: None }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Order {
+    Buckets,
+    Heap,
+    Fifo,
+}
+
+pub(crate) struct AStar {
+    pub scratch: Lease,
+    pub source: Node,
+    /// The cell that the heuristic aims at.
+    aim: Cell,
+    order: Order,
+    direction: Direction,
+    jumps: bool,
+}
+
+impl AStar {
+    /// Queues the source. `ends` holds it and the cell to aim at.
+    pub fn begin(
+        pool: &Pool,
+        space: &SearchSpace<impl LowerBound>,
+        algorithm: Algorithm,
+        (source, aim): (Node, Cell),
+        direction: Direction,
+        watcher: &mut impl Watcher,
+    ) -> Self {
+        let SearchSpace { view, estimator, avoided, bits } = *space;
+        let dearest_step = view.moves.longest() * view.prices.dearest;
+        // H rises by no more than the step back costs, if there is one.
+        let rise = match estimator.lower_bound {
+            _ if view.prices.linked => u64::MAX,
+            None => dearest_step + view.moves.longest() * view.prices.cheapest,
+            Some(_) if view.moves.is_symmetric() => 2 * dearest_step,
+            Some(_) => u64::MAX,
+        };
+        let jumps = algorithm == Algorithm::JumpPoint && bits.is_some();
+        let order = match algorithm {
+            Algorithm::BreadthFirst => Order::Fifo,
+            Algorithm::Greedy => Order::Heap,
+            _ if jumps || estimator.quality != Quality::Consistent || rise > Buckets::MAX_RISE => {
+                Order::Heap
+            }
+            _ => Order::Buckets,
+        };
+        let mut search = Self { scratch: pool.lease(), source, aim, order, direction, jumps };
+        let first = Successor { node: source, cell: view.bounds().cell(source), g: 0, via: 0 };
+        let h = search.estimate(space, first.cell);
+        let Scratch { table, buckets, heap, fifo, parents, .. } = &mut *search.scratch;
+        if jumps && parents.len() < view.node_count() {
+            *parents = vec![0; view.node_count()];
+        }
+        let dearest_link = view.links().all().map(|link| view.prices.of_link(link.2)).max();
+        table.begin(
+            view.node_count(),
+            view.node_count() as u64 * dearest_step.max(dearest_link.unwrap_or(0)),
+        );
+        for &node in avoided.nodes() {
+            table.avoid(node);
+        }
+        let (estimate, stop_rule) = (|_, _| h, &mut { source });
+        match order {
+            Order::Buckets => {
+                buckets.begin(h, rise);
+                BestFirst { table, queue: buckets, estimate, stop_rule, watcher }.open(first);
+            }
+            Order::Heap => {
+                let greedy = algorithm == Algorithm::Greedy;
+                heap.begin(greedy, !greedy && estimator.quality == Quality::Admissible);
+                BestFirst { table, queue: heap, estimate, stop_rule, watcher }.open(first);
+            }
+            Order::Fifo => {
+                fifo.0.clear();
+                BestFirst { table, queue: fifo, estimate, stop_rule, watcher }.open(first);
+            }
+        }
+        search
+    }
+
+    /// The work that each node is charged.
+    pub fn effort(&self) -> u64 {
+        if self.jumps { jps::EFFORT } else { 1 }
+    }
+
+    /// H for a cell.
+    pub fn estimate(&self, space: &SearchSpace<impl LowerBound>, cell: Cell) -> u64 {
+        guess(&space.estimator, self.aim, self.direction, cell)
+    }
+
+    /// Runs the loop that is compiled for this kind of search.
+    pub fn advance<W: Watcher>(
+        &mut self,
+        space: &SearchSpace<impl LowerBound>,
+        stop_rule: &mut impl StopRule,
+        watcher: &mut W,
+        work: &mut u64,
+    ) -> Halt {
+        let SearchSpace { view, estimator, .. } = *space;
+        let Scratch { table, buckets, heap, fifo, parents, .. } = &mut *self.scratch;
+        let (aim, direction) = (self.aim, self.direction);
+
+        let (shape, cheapest) = (view.shape(), view.prices.cheapest);
+        let metric = estimator.plain_metric().filter(|_| !W::WATCHES);
+        let aimed = view.bounds().node(aim).filter(|_| direction == Direction::Forward);
+        let bound = estimator.lower_bound.zip(aimed).map(|(lower_bound, aim)| {
+            let goals = lower_bound.goals(&[aim]);
+            move |node| lower_bound.bound(node, &goals)
+        });
+        let (formula, quick_bound) = estimator
+            .apart_from_bound()
+            .filter(|_| bound.is_some())
+            .map_or((estimator, None), |it| (it, bound));
+        let estimate = move |node, cell| {
+            guess(&formula, aim, direction, cell)
+                .max(quick_bound.as_ref().map_or(0, |bound| bound(node)))
+        };
+        let metric = metric.filter(|_| bound.is_some() == estimator.lower_bound.is_some());
+        if let Some(bits) = space.bits.filter(|_| self.jumps) {
+            let parents = Shared::from_mut(&mut parents[..]).as_slice_of_cells();
+            let graph = Jps {
+                visitor: (),
+                bits,
+                bounds: view.bounds(),
+                goal: aim - view.bounds().min(),
+                parents,
+            };
+            if metric == Some(view.tightest.0) {
+                let estimate = move |node, cell| {
+                    bits.connectivity.length(cell, aim).max(bound.map_or(0, |bound| bound(node)))
+                };
+                return BestFirst { table, queue: heap, estimate, stop_rule, watcher }
+                    .run(&graph, work);
+            }
+            return BestFirst { table, queue: heap, estimate, stop_rule, watcher }
+                .run(&graph, work);
+        }
+        // The heuristics that `auto` picks get loops of their own, with the formula inlined.
+        macro_rules! inlined {
+            ($metric:ident, $moves:literal) => {{
+                let formula = move |_, cell| Metric::$metric.length(shape, cell, aim) * cheapest;
+                if let Some(bound) = bound {
+                    let estimate = move |node, cell| formula(node, cell).max(bound(node));
+                    let search = BestFirst { table, queue: buckets, estimate, stop_rule, watcher };
+                    return run_on::<$moves>(search, space, direction, work);
+                }
+                let search =
+                    BestFirst { table, queue: buckets, estimate: formula, stop_rule, watcher };
+                run_on::<$moves>(search, space, direction, work)
+            }};
+        }
+        match (self.order, metric, view.moves.list.len()) {
+            (Order::Buckets, Some(Metric::Zero), _) => inlined!(Zero, 8),
+            (Order::Buckets, Some(Metric::Manhattan), ..=4) => inlined!(Manhattan, 4),
+            (Order::Buckets, Some(Metric::Hex), ..=6) => inlined!(Hex, 6),
+            (Order::Buckets, Some(Metric::Octile), _) => inlined!(Octile, 8),
+            (Order::Buckets, Some(Metric::Knight), _) => inlined!(Knight, 8),
+            (Order::Buckets, ..) => {
+                let search = BestFirst { table, queue: buckets, estimate, stop_rule, watcher };
+                run_on::<8>(search, space, direction, work)
+            }
+            (Order::Heap, ..) => {
+                let search = BestFirst { table, queue: heap, estimate, stop_rule, watcher };
+                run_on::<8>(search, space, direction, work)
+            }
+            (Order::Fifo, ..) => {
+                let search = BestFirst { table, queue: fifo, estimate, stop_rule, watcher };
+                run_on::<8>(search, space, direction, work)
+            }
+        }
+    }
+
+    /// The moves between the source and a node that the search has reached, as a walker takes them.
+    pub fn legs(&self, space: &SearchSpace<impl LowerBound>, mut node: Node) -> Vec<Leg> {
+        if let Some(bits) = space.bits.filter(|_| self.jumps) {
+            return jps::legs(
+                bits.connectivity,
+                space.view.bounds(),
+                &self.scratch.parents,
+                self.source,
+                node,
+            );
+        }
+        let mut legs = legs::reversed(std::iter::from_fn(|| {
+            let leg;
+            (leg, node) = self.step_back(space.view, node)?;
+            Some(leg)
+        }));
+        if self.direction == Direction::Backward {
+            legs.reverse();
+        }
+        legs
+    }
+
+    /// The move by which a node was reached, as a walker takes it, and the node at its other end.
+    #[inline]
+    pub fn step_back(&self, view: &View, node: Node) -> Option<(Leg, Node)> {
+        let (table, cell, forward) =
+            (&self.scratch.table, view.bounds().cell(node), self.direction == Direction::Forward);
+        let (via, way) =
+            ((node != self.source).then(|| table.via(node))?, if forward { 1 } else { -1 });
+        if via != LINK {
+            let offset = view.moves.list[usize::from(via)].axial;
+            return Some((
+                Leg::new(offset, 1),
+                view.bounds().node(view.shape().shift(cell, -offset * way))?,
+            ));
+        }
+        // The table does not say which link, but its cost does.
+        let (g, mut best) = (table.g(node)?, None);
+        let toward_source = if forward { Direction::Backward } else { Direction::Forward };
+        view.each_link(cell, toward_source, |(other, _), cost| {
+            let through = table
+                .g(other)
+                .map(|before| before + cost)
+                .filter(|&it| it <= g && !table.is_avoided(other));
+            best = best.max(through.map(|through| (through, other)));
+        });
+        best.map(|(_, other)| {
+            (Leg::link(view.shape().offset(view.bounds().cell(other), cell) * way), other)
+        })
+    }
+}
+
+#[inline]
+fn guess(
+    estimator: &Estimator<impl LowerBound>,
+    aim: Cell,
+    direction: Direction,
+    cell: Cell,
+) -> u64 {
+    let (from, to) = if direction == Direction::Backward { (aim, cell) } else { (cell, aim) };
+    estimator.between(from, to)
+}
+
+fn run_on<const MOVES: usize>(
+    search: BestFirst<impl Queue, impl Fn(Node, Cell) -> u64, impl StopRule, impl Watcher>,
+    &SearchSpace { view, avoided, .. }: &SearchSpace<impl LowerBound>,
+    direction: Direction,
+    work: &mut u64,
+) -> Halt {
+    match view.masks.as_ref().filter(|_| avoided.is_empty() && direction == Direction::Forward) {
+        Some(masks) if view.prices.is_uniform() => {
+            search.run(&ByMoveMasks::<MOVES, false> { view, masks }, work)
+        }
+        Some(masks) => search.run(&ByMoveMasks::<MOVES, true> { view, masks }, work),
+        None => search.run(&ByStepRule { view, direction, avoids: !avoided.is_empty() }, work),
+    }
+}
