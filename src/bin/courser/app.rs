@@ -3,32 +3,20 @@
 //! Each frame, the egui pass reads the pointer and draws the panels and pieces, and then the
 //! tilemap catches up with whatever that changed.
 
-mod arrivals;
-mod art;
 mod board;
 mod canvas;
-mod counterexample;
 mod documents;
-mod errands;
-mod generate;
-mod history;
-mod meter;
-mod overlay;
+mod lab;
 mod panel;
 mod pieces;
-mod playback;
-mod scenes;
+mod random;
 mod screen;
 mod setup;
-mod study;
-mod survey;
-mod terrain;
 #[cfg(test)]
 mod tests;
 mod theme;
-mod tilemap;
+mod timings;
 mod tools;
-mod view;
 mod window;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -37,15 +25,27 @@ use anyhow::Result;
 use bevy::prelude::*;
 use bevy_courser::{formats::Rule, prelude::*};
 
-use self::documents::{Drafts, Opening};
-pub use self::scenes::Scene;
+use self::{
+    board::{gallery::Demo, generate, history},
+    canvas::{art, camera, tilemap},
+    documents::{Drafts, Opening},
+    lab::{benchmark, playback, traces},
+    pieces::arrivals,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A scene to open in the app
+    #[arg(long, value_name = "NAME", conflicts_with = "map", ignore_case = true)]
+    demo: Option<Demo>,
+}
 
 /// Opens the window, and returns when it is closed. With nothing named, the latest work comes back.
-pub fn run(map: Option<(PathBuf, Rule)>, scene: Option<Scene>) -> Result<ExitCode> {
+pub fn run(Args { demo }: Args, map: Option<(PathBuf, Rule)>) -> Result<ExitCode> {
     let (drafts, mut opening, mut board) = (Drafts::of_user(), Opening::default(), None);
     if let Some((path, rule)) = map {
         board = opening.at_start(path, rule)?;
-    } else if scene.is_none()
+    } else if demo.is_none()
         && let Some(draft) = drafts.latest()
     {
         opening.draft(draft);
@@ -53,7 +53,7 @@ pub fn run(map: Option<(PathBuf, Rule)>, scene: Option<Scene>) -> Result<ExitCod
     let mut app = App::new();
     app.insert_resource(drafts).insert_resource(opening);
     app.add_plugins((window::plugin, tilemap::plugin, model));
-    board.unwrap_or_else(|| scene.unwrap_or_default().board()).open(app.world_mut());
+    board.unwrap_or_else(|| demo.unwrap_or_default().board()).open(app.world_mut());
     Ok(if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -63,7 +63,7 @@ fn model(app: &mut App) {
         CourserPlugin::default(),
         board::plugin,
         pieces::plugin,
-        meter::plugin,
+        timings::plugin,
         arrivals::plugin,
         documents::plugin,
     ))
@@ -72,8 +72,8 @@ fn model(app: &mut App) {
     .init_resource::<history::History>()
     .init_resource::<playback::Playback>()
     .init_resource::<setup::Setup>()
-    .init_resource::<study::Studies>()
-    .init_resource::<survey::Survey>()
+    .init_resource::<traces::Traces>()
+    .init_resource::<benchmark::Benchmark>()
     .init_resource::<tools::Toolbox>()
-    .init_resource::<view::View>();
+    .init_resource::<camera::MapCamera>();
 }

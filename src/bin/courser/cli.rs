@@ -9,19 +9,21 @@ mod reading;
 mod route;
 
 use std::{
-    fmt,
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::ExitCode,
 };
 
-use anyhow::{Result, ensure};
-use bevy_courser::{Algorithm, Grid, Heuristic, Moves, Request};
+use anyhow::Result;
+use bevy_courser::{Algorithm, Grid, Heuristic, Moves, formats::Rule};
 use clap::{
     Parser, Subcommand,
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+#[cfg(not(feature = "app"))]
+pub use self::reading::explain;
 
 /// Shortest routes on grids. With no command, it opens the app.
 #[derive(Parser)]
@@ -29,13 +31,11 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 #[command(
     after_help = "Exit status: 0 for success, 1 for no route or plan or a wrong one, 2 for bad input."
 )]
-pub struct Cli {
+pub struct Cli<AppArgs: clap::Args> {
     #[arg(help = reading::MAP)]
     map: Option<PathBuf>,
-    /// A scene to open in the app
-    #[cfg(feature = "app")]
-    #[arg(long, value_name = "NAME", conflicts_with = "map", ignore_case = true)]
-    demo: Option<crate::app::Scene>,
+    #[command(flatten)]
+    app: AppArgs,
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
@@ -56,8 +56,12 @@ enum Command {
     Convert(convert::Args),
 }
 
-impl Cli {
-    pub fn run(self) -> Result<ExitCode> {
+impl<AppArgs: clap::Args> Cli<AppArgs> {
+    /// Runs the command, or without one hands `open_app` its arguments and any map.
+    pub fn run(
+        self,
+        open_app: impl FnOnce(AppArgs, Option<(PathBuf, Rule)>) -> Result<ExitCode>,
+    ) -> Result<ExitCode> {
         let mut out = io::BufWriter::new(io::stdout());
         let succeeded = match self.command {
             Some(Command::Route(args)) => args.run(&mut out)?,
@@ -65,27 +69,11 @@ impl Cli {
             Some(Command::Bench(args)) => args.run(&mut out)?,
             Some(Command::Crowd(args)) => args.run(&mut out)?,
             Some(Command::Convert(args)) => args.run()?,
-            None => return self.open_app(),
+            None => return open_app(self.app, self.map.map(|map| (map, self.reading.rule()))),
         };
         out.flush()?;
         Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
-
-    #[cfg(feature = "app")]
-    fn open_app(self) -> Result<ExitCode> {
-        crate::app::run(self.map.map(|map| (map, self.reading.rule())), self.demo)
-    }
-
-    #[cfg(not(feature = "app"))]
-    fn open_app(self) -> Result<ExitCode> {
-        self.map.map(|map| self.reading.load(&map)).transpose()?;
-        anyhow::bail!("this build has no `app` feature, so it needs a command: see --help")
-    }
-}
-
-/// Writes a line to standard error. If that is closed, there is nobody left to tell.
-pub fn tell(message: impl fmt::Display) {
-    let _ = writeln!(io::stderr(), "{message}");
 }
 
 fn heuristic_names() -> impl TypedValueParser<Value = Heuristic> {
@@ -94,13 +82,6 @@ fn heuristic_names() -> impl TypedValueParser<Value = Heuristic> {
 
 fn algorithm_names() -> impl TypedValueParser<Value = Algorithm> {
     PossibleValuesParser::new(Algorithm::ALL.iter().map(|it| it.name())).try_map(|it| it.parse())
-}
-
-/// Landmarks are no heuristic until they are measured. No other index pays for itself so soon.
-pub fn prepare_landmarks(grid: &mut Grid, request: &Request) {
-    if request.heuristic.name() == Heuristic::LANDMARKS.name() {
-        grid.prepare_for(request);
-    }
 }
 
 /// The same map and costs, with other moves.
@@ -113,12 +94,6 @@ fn with_moves(grid: Grid, moves: Moves) -> Grid {
 fn progress(length: usize) -> Result<ProgressBar> {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left")?;
     Ok(ProgressBar::new(length as u64).with_style(style).with_finish(ProgressFinish::AndClear))
-}
-
-pub fn refuse_to_overwrite(input: &Path, output: &Path) -> Result<()> {
-    let same = matches!((input.canonicalize(), output.canonicalize()), (Ok(a), Ok(b)) if a == b);
-    ensure!(!same, "{} is an input, and writing there would destroy it", output.display());
-    Ok(())
 }
 
 fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {

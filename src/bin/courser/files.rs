@@ -38,6 +38,12 @@ pub fn losses(grid: &Grid, others: &[&str]) -> Option<String> {
         .then(|| format!("this format holds only walls, and leaves out {}", lost.join(", ")))
 }
 
+pub fn refuse_to_overwrite(input: &Path, output: &Path) -> Result<()> {
+    let same = matches!((input.canonicalize(), output.canonicalize()), (Ok(a), Ok(b)) if a == b);
+    ensure!(!same, "{} is an input, and writing there would destroy it", output.display());
+    Ok(())
+}
+
 /// Replaces a file in one step, once `contents` has written all of it. A failure leaves the old one.
 pub fn write<T>(
     path: &Path,

@@ -1,16 +1,21 @@
 //! The map with everything on it, as a value that can be opened and put back.
 
+pub mod gallery;
+pub mod generate;
+pub mod history;
+pub mod terrain;
+
 use bevy::prelude::*;
 use bevy_courser::prelude::*;
 
 use super::{
-    arrivals::Arrivals,
+    canvas::camera::MapCamera,
     documents,
-    pieces::{self, Dice, Piece, Roster},
-    playback::Playback,
+    lab::playback::Playback,
+    pieces::{self, Piece, Roster, arrivals::Arrivals},
+    random::SeededRng,
     setup::Setup,
     tools::Toolbox,
-    view::View,
 };
 
 /// The largest map is this many cells a side. A trace of it takes about 400 MB.
@@ -33,9 +38,9 @@ impl Board {
     /// A map with wandering pieces, and a start and a goal that a route joins.
     pub fn populated(grid: Grid, like: &Setup, count: usize) -> Self {
         let grid = grid.with_profile(like.profile(like.moves.clone()));
-        let mut dice = Dice::default();
-        let pieces = (0..count).filter_map(|nth| Piece::wanderer(nth, &grid, &mut dice)).collect();
-        let (start, goal) = far_apart(&grid, &mut dice);
+        let mut rng = SeededRng::default();
+        let pieces = (0..count).filter_map(|nth| Piece::wanderer(nth, &grid, &mut rng)).collect();
+        let (start, goal) = far_apart(&grid, &mut rng);
         Self {
             grid,
             setup: Setup { start, goal, caption: None, files: default(), ..like.clone() },
@@ -55,7 +60,7 @@ impl Board {
             piece.spawn(world);
         }
         world.insert_resource(Arrivals::default());
-        world.resource_mut::<View>().fit();
+        world.resource_mut::<MapCamera>().fit();
         // On a large map, a stroke one cell wide would not show.
         let side = nav_mut(world).bounds().width() as i32;
         world.resource_mut::<Toolbox>().reach = (side / 300).min(Toolbox::MAX_REACH);
@@ -92,12 +97,12 @@ pub fn nav_mut(world: &mut World) -> Mut<'_, NavGrid> {
 }
 
 /// Two connected cells, the first on the left of the map and the second on the right.
-fn far_apart(grid: &Grid, dice: &mut Dice) -> (Cell, Cell) {
+fn far_apart(grid: &Grid, rng: &mut SeededRng) -> (Cell, Cell) {
     let bounds = grid.bounds();
     let inset = (bounds.max() - bounds.min()) / IVec2::new(8, 4);
     let near = |cell| grid.nearest_open(cell, grid.profile()).unwrap_or(cell);
     let (start, goal) = (near(bounds.min() + inset), near(bounds.max() - inset));
-    let others = (0..12).filter_map(|_| dice.open_cell(grid).zip(dice.open_cell(grid)));
+    let others = (0..12).filter_map(|_| rng.open_cell(grid).zip(rng.open_cell(grid)));
     let mut pairs = std::iter::once((start, goal)).chain(others);
     pairs.find(|&(a, b)| a != b && grid.route(a, b).is_ok()).unwrap_or((start, goal))
 }

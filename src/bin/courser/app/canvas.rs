@@ -1,17 +1,20 @@
 //! Everything that is drawn over the tiles.
 
+pub mod art;
+pub mod camera;
 mod index;
 mod markings;
 mod numbers;
 mod overlays;
 mod pen;
+mod pieces;
 mod searches;
-mod travellers;
+pub mod tilemap;
 
 use bevy::prelude::*;
 use bevy_egui::egui::Ui;
 
-pub use self::{index::diamond, numbers::brief, travellers::Look};
+pub use self::{index::diamond, numbers::brief, pieces::Look};
 use super::{
     screen::run,
     setup::{Mode, Setup},
@@ -25,7 +28,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         run(ui, world, numbers::draw_distances);
         run(ui, world, overlays::draw_flow);
         run(ui, world, overlays::draw_range);
-        run(ui, world, travellers::draw);
+        run(ui, world, pieces::draw);
         run(ui, world, markings::draw_gesture);
     } else {
         run(ui, world, searches::draw);

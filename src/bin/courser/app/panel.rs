@@ -18,9 +18,9 @@ use bevy_egui::egui::{
 use clap::ValueEnum;
 
 use super::{
-    arrivals, documents,
-    history::Change,
-    scenes::Scene,
+    board::{gallery::Demo, history::Change},
+    documents,
+    pieces::arrivals,
     screen::run,
     setup::{Mode, Setup},
     theme::{colour, panel_frame, quiet},
@@ -47,7 +47,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
             });
         },
     );
-    let Setup { caption, mode, meters, collisions, .. } = *world.resource::<Setup>();
+    let Setup { caption, mode, plots, collisions, .. } = *world.resource::<Setup>();
     if let Some([fact, invitation]) = caption {
         Panel::top("caption").resizable(false).frame(panel_frame()).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
@@ -66,7 +66,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         }
         run(ui, world, legend::show);
     });
-    if meters {
+    if plots {
         let panel = Panel::right("readings").exact_size(readings::WIDTH).resizable(false);
         panel.frame(panel_frame()).show(ui, |ui| run(ui, world, readings::plots));
     }
@@ -90,7 +90,7 @@ fn header(ui: &mut Ui, world: &mut World) {
 fn gallery(InMut(ui): InMut<Ui>, mut commands: Commands) {
     let menu = ComboBox::from_id_salt("scenes").selected_text("Scenes").width(90.0);
     let menu = menu.show_ui(ui, |ui| {
-        for &scene in Scene::value_variants() {
+        for &scene in Demo::value_variants() {
             if ui.selectable_label(false, scene.title()).clicked() {
                 commands.queue(Change::Board(Box::new(scene.board())));
             }

@@ -1,12 +1,14 @@
 //! Agents and knights: the app's use of the plugin.
 
+pub mod arrivals;
+pub mod goals;
+
 use bevy::prelude::*;
 use bevy_courser::prelude::*;
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::{
     canvas::Look,
-    errands,
+    random::SeededRng,
     setup::{Mode, Setup},
 };
 
@@ -16,14 +18,14 @@ const KNIGHT_PACE: f32 = 0.45;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Roster>()
-        .init_resource::<Dice>()
+        .init_resource::<SeededRng>()
         .add_systems(
             FixedUpdate,
-            (obey_setup, errands::keep_flow, errands::wander, errands::shuttle)
+            (obey_setup, goals::keep_flow, goals::wander, goals::shuttle)
                 .chain()
                 .before(CourserSystems::Notice),
         )
-        .add_systems(FixedUpdate, errands::remember_trips.after(CourserSystems::Plan));
+        .add_systems(FixedUpdate, goals::remember_trips.after(CourserSystems::Plan));
 }
 
 #[derive(Component, Clone, Debug)]
@@ -34,7 +36,7 @@ pub struct Piece {
     pub knight: bool,
     /// Whether it is of the second side, which has a colour of its own.
     pub rival: bool,
-    pub errand: Errand,
+    pub when_idle: WhenIdle,
     /// Where it was put, and where it starts again.
     pub home: Cell,
     /// The ends of its latest search.
@@ -43,7 +45,7 @@ pub struct Piece {
 
 /// What a piece does when it has no goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Errand {
+pub enum WhenIdle {
     Wander,
     Stay,
     /// Once all have arrived, it goes to this cell, or back home if it was last sent there.
@@ -60,45 +62,19 @@ pub struct Roster {
     last_id: u32,
 }
 
-/// Seeded, so that the app opens the same way every time.
-#[derive(Resource, Deref, DerefMut)]
-pub struct Dice(Xoshiro256PlusPlus);
-
-impl Default for Dice {
-    fn default() -> Self {
-        Self::new(1)
-    }
-}
-
-impl Dice {
-    pub fn new(seed: u64) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
-    }
-
-    pub fn cell_between(&mut self, min: Cell, max: Cell) -> Cell {
-        Cell::new(self.random_range(min.x..=max.x), self.random_range(min.y..=max.y))
-    }
-
-    /// `None` on a map that is nearly all wall.
-    pub fn open_cell(&mut self, grid: &Grid) -> Option<Cell> {
-        let bounds = grid.bounds();
-        (0..200).map(|_| self.cell_between(bounds.min(), bounds.max())).find(|&it| grid.is_open(it))
-    }
-}
-
 impl Piece {
     pub fn at(home: Cell, knight: bool) -> Self {
-        Self { id: 0, knight, rival: false, errand: Errand::Wander, home, trip: None }
+        Self { id: 0, knight, rival: false, when_idle: WhenIdle::Wander, home, trip: None }
     }
 
     /// Every third one is a knight.
-    pub fn wanderer(nth: usize, grid: &Grid, dice: &mut Dice) -> Option<Self> {
-        Some(Self::at(dice.open_cell(grid)?, nth % 3 == 2))
+    pub fn wanderer(nth: usize, grid: &Grid, rng: &mut SeededRng) -> Option<Self> {
+        Some(Self::at(rng.open_cell(grid)?, nth % 3 == 2))
     }
 
     /// A piece that would carry on like this one.
     pub fn as_it_stands(&self, journey: &Journey) -> Self {
-        let moved = self.errand == Errand::Wander && journey.grid().is_some();
+        let moved = self.when_idle == WhenIdle::Wander && journey.grid().is_some();
         Self { home: if moved { journey.cell() } else { self.home }, ..self.clone() }
     }
 
@@ -177,7 +153,7 @@ fn obey_setup(
         }
         let profile = profiles[usize::from(piece.knight)].clone();
         // A piece that has grown may no longer fit where it stands.
-        let middle = setup.middle_of(piece.knight, nav.shape()).extend(0.0);
+        let middle = nav.shape().unit_offset(setup.size_of(piece.knight)).extend(0.0);
         let cell = nav.cell_at(transform.translation - middle);
         if profile.size() > 1 && !nav.can_stand(cell, &profile) {
             nav.keep_profile(&profile);

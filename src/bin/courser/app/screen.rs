@@ -3,20 +3,25 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
-use super::{canvas, documents, meter, panel, playback, study, theme, tools, view};
+use super::{
+    canvas::{self, camera},
+    documents,
+    lab::{playback, traces},
+    panel, theme, timings, tools,
+};
 
 /// Bevy's fixed ticks must go on for a moment after any input, for agents to react to it.
 const AFTERGLOW: f64 = 0.5;
 
 pub fn show(ui: &mut Ui, world: &mut World) {
     theme::apply(ui.ctx());
-    meter::timed(world, |world| {
+    timings::timed(world, |world| {
         run(ui, world, tools::shortcuts);
         panel::show(ui, world);
         egui::CentralPanel::no_frame().show(ui, |ui| {
-            run(ui, world, view::arrange);
+            run(ui, world, camera::arrange);
             run(ui, world, tools::follow_pointer);
-            run(ui, world, study::update);
+            run(ui, world, traces::update);
             run(ui, world, playback::advance);
             canvas::show(ui, world);
         });

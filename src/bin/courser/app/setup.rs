@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_courser::{Algorithm, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::{documents::Files, terrain};
+use super::{board::terrain, documents::Files};
 
 #[derive(Resource, Clone, Debug, PartialEq)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a switch of its own in the panel")]
@@ -39,12 +39,12 @@ pub struct Setup {
 
     pub start: Cell,
     pub goal: Cell,
-    pub watched: Racer,
-    pub racers: Vec<Racer>,
+    pub watched: SearchConfig,
+    pub compared: Vec<SearchConfig>,
     pub colouring: Colouring,
 
     /// Whether to plot the work being done.
-    pub meters: bool,
+    pub plots: bool,
     /// Whether to draw what the grid has prepared.
     pub index_shown: bool,
 }
@@ -62,7 +62,7 @@ pub enum Mode {
 
 /// One way to search.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Racer {
+pub struct SearchConfig {
     pub algorithm: Algorithm,
     pub heuristic: Heuristic,
 }
@@ -102,10 +102,10 @@ impl Default for Setup {
             range: 0,
             start: Cell::ZERO,
             goal: Cell::ZERO,
-            watched: Racer::a_star(Heuristic::OCTILE),
-            racers: Racer::three_heuristics(),
+            watched: SearchConfig::a_star(Heuristic::OCTILE),
+            compared: SearchConfig::three_heuristics(),
             colouring: Colouring::State,
-            meters: false,
+            plots: false,
             index_shown: false,
         }
     }
@@ -113,11 +113,11 @@ impl Default for Setup {
 
 impl Setup {
     /// The searches that the lab shows: none while pieces travel.
-    pub fn searches(&self) -> &[Racer] {
+    pub fn searches(&self) -> &[SearchConfig] {
         match self.mode {
             Mode::Agents => &[],
             Mode::Watch => std::slice::from_ref(&self.watched),
-            Mode::Compare => &self.racers,
+            Mode::Compare => &self.compared,
         }
     }
 
@@ -128,15 +128,6 @@ impl Setup {
 
     pub fn size_of(&self, knight: bool) -> u32 {
         if self.leaps(knight) { 1 } else { self.size }
-    }
-
-    /// From the centre of a piece's cell to the centre of the piece.
-    pub fn middle_of(&self, knight: bool, shape: Shape) -> Vec2 {
-        Vec2::splat(if shape == Shape::Square && self.size_of(knight).is_multiple_of(2) {
-            0.5
-        } else {
-            0.0
-        })
     }
 
     /// Whether to tint the cells that were searched. In a crowd that leaves the heuristic to the
@@ -170,7 +161,7 @@ impl Setup {
     }
 }
 
-impl Racer {
+impl SearchConfig {
     pub const MOST: usize = 4;
 
     pub fn a_star(heuristic: Heuristic) -> Self {

@@ -2,7 +2,10 @@
 
 mod monkey;
 
-use std::time::Duration;
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_courser::{Algorithm, prelude::*};
@@ -11,21 +14,25 @@ use clap::ValueEnum;
 use egui_kittest::{Harness, kittest::Queryable};
 
 use super::{
-    Scene,
-    board::nav_mut,
-    generate::{Kind, Recipe},
+    board::{
+        gallery::Demo,
+        generate::{Kind, Recipe},
+        nav_mut,
+    },
+    canvas::camera::MapCamera,
+    lab::{
+        benchmark::{Benchmark, QUERIES},
+        playback::Playback,
+        traces::{TracedSearch, Traces},
+    },
     pieces::Piece,
-    playback::Playback,
     setup::{Mode, Setup},
-    study::{Studies, Study},
-    survey::{QUERIES, Survey},
-    view::View,
 };
 
 pub struct User(pub Harness<'static, App>);
 
 impl User {
-    pub fn opens(scene: Scene) -> Self {
+    pub fn opens(scene: Demo) -> Self {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, super::model))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(20)));
@@ -52,12 +59,24 @@ impl User {
         Grid::clone(&nav_mut(self.world()))
     }
 
-    pub fn study(&self) -> &Study {
-        &self.get::<Studies>().shown[0]
+    pub fn search(&self) -> &TracedSearch {
+        &self.get::<Traces>().shown[0]
     }
 
     pub fn pieces(&mut self) -> usize {
         self.world().query::<&Piece>().iter(self.world()).len()
+    }
+
+    /// Fails if it takes so long that whatever it waits for must have died.
+    pub fn waits_until(&mut self, is_done: impl Fn(&mut Self) -> bool) {
+        let began = Instant::now();
+        self.0.step();
+        while !is_done(self) {
+            assert!(began.elapsed() < Duration::from_mins(1), "it never happened");
+            thread::sleep(Duration::from_millis(5));
+            self.0.step();
+        }
+        self.0.run_steps(3);
     }
 
     pub fn clicks(&mut self, label: &str) {
@@ -72,7 +91,7 @@ impl User {
 
     pub fn position(&mut self, cell: (i32, i32)) -> Pos2 {
         let point = self.grid().shape().centre(cell.into());
-        self.get::<View>().lenses().next().unwrap().to_screen(point)
+        self.get::<MapCamera>().viewports().next().unwrap().to_screen(point)
     }
 
     /// All within one frame, as the quickest hand would.
@@ -101,24 +120,22 @@ impl User {
 
 #[test]
 fn every_scene_opens_with_a_route_and_a_caption() {
-    for &scene in Scene::value_variants() {
+    for &scene in Demo::value_variants() {
         let mut user = User::opens(scene);
-        while user.get::<Studies>().shown.is_empty() {
-            user.0.step();
-        }
-        assert!(user.study().trace.result().is_ok(), "{scene:?}");
+        user.waits_until(|user| !user.get::<Traces>().shown.is_empty());
+        assert!(user.search().trace.result().is_ok(), "{scene:?}");
         user.0.get_by_label(user.get::<Setup>().caption.unwrap()[0]);
     }
 }
 
 #[test]
 fn a_fast_drag_paints_an_unbroken_wall_that_one_undo_removes() {
-    for scene in [Scene::Trap, Scene::Hexes] {
+    for scene in [Demo::Trap, Demo::Hexes] {
         let mut user = User::opens(scene);
         let before = user.grid();
         user.drags_cells(PointerButton::Primary, (9, 0), (14, before.bounds().max().y));
         let painted = user.grid();
-        assert_eq!(user.study().trace.result().err(), Some(NoRoute::Unreachable));
+        assert_eq!(user.search().trace.result().err(), Some(NoRoute::Unreachable));
         user.presses(Modifiers::COMMAND, Key::Z);
         assert_eq!(user.grid(), before);
         user.clicks("Redo");
@@ -128,7 +145,7 @@ fn a_fast_drag_paints_an_unbroken_wall_that_one_undo_removes() {
 
 #[test]
 fn a_drag_that_begins_on_the_panel_paints_nothing() {
-    let mut user = User::opens(Scene::Trap);
+    let mut user = User::opens(Demo::Trap);
     let (before, onto) = (user.grid(), user.position((9, 9)));
     let slider = user.0.get_all_by_label("Weight").next().unwrap().rect().center();
     for from in [slider, Pos2::new(16.0, 700.0)] {
@@ -139,26 +156,26 @@ fn a_drag_that_begins_on_the_panel_paints_nothing() {
 
 #[test]
 fn a_right_drag_erases_and_terrain_tools_paint() {
-    let mut user = User::opens(Scene::Trap);
+    let mut user = User::opens(Demo::Trap);
     user.drags_cells(PointerButton::Secondary, (21, 10), (21, 12));
-    assert_eq!(user.study().trace.result().unwrap().cost().in_steps().round() as u32, 24);
+    assert_eq!(user.search().trace.result().unwrap().cost().in_steps().round() as u32, 24);
     user.clicks("Mud");
     user.drags_cells(PointerButton::Primary, (2, 2), (2, 2));
-    assert_eq!(user.grid().get((2, 2)), Some(super::terrain::MUD));
+    assert_eq!(user.grid().get((2, 2)), Some(super::board::terrain::MUD));
 }
 
 #[test]
 fn picking_a_heuristic_changes_the_selected_agents_search_at_once() {
-    let mut user = User::opens(Scene::Ruins);
-    let before = user.study().trace.step_count();
+    let mut user = User::opens(Demo::Ruins);
+    let before = user.search().trace.step_count();
     user.clicks("Zero");
-    assert_eq!(user.study().request.heuristic, Heuristic::ZERO);
-    assert!(user.study().trace.step_count() > before);
+    assert_eq!(user.search().request.heuristic, Heuristic::ZERO);
+    assert!(user.search().trace.step_count() > before);
 }
 
 #[test]
 fn pieces_are_added_erased_and_brought_back() {
-    let mut user = User::opens(Scene::Trap);
+    let mut user = User::opens(Demo::Trap);
     user.clicks("Agents");
     user.clicks("Pause");
     user.presses(Modifiers::NONE, Key::K);
@@ -174,11 +191,11 @@ fn pieces_are_added_erased_and_brought_back() {
 
 #[test]
 fn the_ends_are_dragged_and_the_timeline_steps_both_ways() {
-    let mut user = User::opens(Scene::FiveByFive);
-    assert_eq!(user.study().trace.result().unwrap().step_count(), 8);
+    let mut user = User::opens(Demo::FiveByFive);
+    assert_eq!(user.search().trace.result().unwrap().step_count(), 8);
     user.drags_cells(PointerButton::Primary, (4, 4), (2, 2));
     user.drags_cells(PointerButton::Primary, (0, 0), (0, 1));
-    assert_eq!(user.study().trace.result().unwrap().step_count(), 3);
+    assert_eq!(user.search().trace.result().unwrap().step_count(), 3);
     for (key, step) in
         [(Key::Home, 0), (Key::ArrowRight, 1), (Key::ArrowRight, 2), (Key::ArrowLeft, 1)]
     {
@@ -194,19 +211,19 @@ fn the_ends_are_dragged_and_the_timeline_steps_both_ways() {
 #[test]
 fn a_search_without_a_guarantee_is_shown_failing() {
     let cases = [
-        (Scene::Trap, "Manhattan"),
-        (Scene::Trap, "Greedy"),
-        (Scene::Trap, "Breadth-first"),
-        (Scene::FiveByFive, "Squared"),
-        (Scene::Hexes, "Manhattan"),
-        (Scene::Knights, "Chebyshev"),
+        (Demo::Trap, "Manhattan"),
+        (Demo::Trap, "Greedy"),
+        (Demo::Trap, "Breadth-first"),
+        (Demo::FiveByFive, "Squared"),
+        (Demo::Hexes, "Manhattan"),
+        (Demo::Knights, "Chebyshev"),
     ];
     for (scene, choice) in cases {
         let mut user = User::opens(scene);
         assert!(user.0.query_by_label("Show me where it fails").is_none());
         user.clicks(choice);
         user.clicks("Show me where it fails");
-        assert!(user.study().excess() > Some(0.0), "{scene:?}, {choice}");
+        assert!(user.search().excess() > Some(0.0), "{scene:?}, {choice}");
     }
 }
 
@@ -214,34 +231,35 @@ fn a_search_without_a_guarantee_is_shown_failing() {
 fn the_captions_of_the_comparisons_are_true() {
     let excess = |scene| -> Vec<bool> {
         let user = User::opens(scene);
-        user.get::<Studies>().shown.iter().map(|study| study.excess() > Some(0.0)).collect()
+        user.get::<Traces>().shown.iter().map(|search| search.excess() > Some(0.0)).collect()
     };
-    assert_eq!(excess(Scene::Heuristics), [true, false, false]);
-    assert_eq!(excess(Scene::Contest), [true, false]);
+    assert_eq!(excess(Demo::Heuristics), [true, false, false]);
+    assert_eq!(excess(Demo::Contest), [true, false]);
 }
 
 #[test]
-fn one_click_starts_a_race_and_another_a_survey() {
-    let mut user = User::opens(Scene::Heuristics);
+fn one_click_starts_a_comparison_and_another_a_benchmark() {
+    let mut user = User::opens(Demo::Heuristics);
     user.clicks("Breadth-first against A*");
-    assert_eq!(user.get::<View>().panes.len(), 2);
-    assert_eq!(user.study().request.algorithm, Algorithm::BreadthFirst);
+    assert_eq!(user.get::<MapCamera>().panes.len(), 2);
+    assert_eq!(user.search().request.algorithm, Algorithm::BreadthFirst);
     user.clicks("1,000 random queries");
-    let (racers, world) = (user.get::<Setup>().racers.clone(), user.world());
-    let scores = world.resource_scope(|world, mut survey: Mut<Survey>| {
-        while survey.scores(&nav_mut(world), &racers).tried < QUERIES {
-            std::thread::yield_now();
-        }
-        survey.scores(&nav_mut(world), &racers).each.clone()
-    });
+    let compared = user.get::<Setup>().compared.clone();
+    let scores = |user: &mut User| {
+        user.world().resource_scope(|world, mut benchmark: Mut<Benchmark>| {
+            benchmark.scores(&nav_mut(world), &compared).clone()
+        })
+    };
+    user.waits_until(|user| scores(user).tried == QUERIES);
+    let scores = scores(&mut user).each;
     assert!(scores[0].expanded > scores[1].expanded);
     assert!(scores[0].too_long > 0 && scores[1].too_long == 0);
 }
 
 #[test]
 fn jumps_and_landmarks_explore_less_for_as_short_a_route() {
-    let user = User::opens(Scene::Engines);
-    let [plain, jumps, landmarks] = &user.get::<Studies>().shown[..] else { panic!("three race") };
+    let user = User::opens(Demo::Engines);
+    let [plain, jumps, landmarks] = &user.get::<Traces>().shown[..] else { panic!("three race") };
     assert!(
         jumps.trace.step_count().max(landmarks.trace.step_count()) < plain.trace.step_count() / 2
     );
@@ -250,8 +268,8 @@ fn jumps_and_landmarks_explore_less_for_as_short_a_route() {
 
 #[test]
 fn a_portal_shortens_the_route_until_it_is_erased_and_survives_a_change_of_scene() {
-    let mut user = User::opens(Scene::Trap);
-    let steps = |user: &User| user.study().trace.result().unwrap().step_count();
+    let mut user = User::opens(Demo::Trap);
+    let steps = |user: &User| user.search().trace.result().unwrap().step_count();
     let before = steps(&user);
     user.clicks("Portal");
     user.drags_cells(PointerButton::Primary, (3, 11), (31, 11));
@@ -268,7 +286,7 @@ fn a_portal_shortens_the_route_until_it_is_erased_and_survives_a_change_of_scene
 
 #[test]
 fn a_box_of_pieces_is_sent_to_gather_around_one_cell() {
-    let mut user = User::opens(Scene::Gate);
+    let mut user = User::opens(Demo::Gate);
     user.presses(Modifiers::NONE, Key::S);
     user.drags_cells(PointerButton::Primary, (0, 0), (14, 10));
     user.drags_cells(PointerButton::Primary, (14, 23), (14, 23));
@@ -285,7 +303,7 @@ fn a_box_of_pieces_is_sent_to_gather_around_one_cell() {
 
 #[test]
 fn a_new_map_is_undone_like_any_edit() {
-    let mut user = User::opens(Scene::Heuristics);
+    let mut user = User::opens(Demo::Heuristics);
     let before = user.grid();
     user.0.set_size([1024.0, 1200.0].into());
     user.clicks("New map");
@@ -309,7 +327,7 @@ fn every_kind_of_map_is_made_at_any_size_and_alike_for_a_seed() {
 
 #[test]
 fn lines_rectangles_and_fills_paint_their_cells() {
-    let mut user = User::opens(Scene::Trap);
+    let mut user = User::opens(Demo::Trap);
     let walls =
         |user: &mut User| user.grid().terrain().iter().filter(|&&it| it == Terrain::WALL).count();
     let before = walls(&mut user);
@@ -322,7 +340,7 @@ fn lines_rectangles_and_fills_paint_their_cells() {
     user.presses(Modifiers::NONE, Key::U);
     user.clicks("Mud");
     user.drags_cells(PointerButton::Primary, (7, 7), (7, 7));
-    let mud = user.grid().terrain().iter().filter(|&&it| it == super::terrain::MUD).count();
+    let mud = user.grid().terrain().iter().filter(|&&it| it == super::board::terrain::MUD).count();
     assert_eq!(mud, 9 * 23 - 12);
     user.drags_cells(PointerButton::Secondary, (2, 2), (2, 2));
     assert_eq!(walls(&mut user), before + 23);

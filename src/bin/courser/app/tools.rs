@@ -1,6 +1,6 @@
 //! The tools, and what the pointer and the keyboard do with them.
 
-mod hand;
+mod gestures;
 mod keys;
 mod pointer;
 mod strokes;
@@ -9,9 +9,9 @@ use bevy::prelude::*;
 use bevy_courser::prelude::*;
 use bevy_egui::egui::Key;
 
-use self::hand::{Drag, Gesture};
+use self::gestures::{Drag, Gesture};
 pub use self::{keys::shortcuts, pointer::follow_pointer, strokes::Stroke};
-use super::terrain::{self, GRASS, MUD, ROAD, WATER};
+use super::board::terrain::{self, GRASS, MUD, ROAD, WATER};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {

@@ -128,7 +128,7 @@ fn explain_failures_to_start() {
         let message = panic.payload_as_str().unwrap_or_default();
         match CAUSES.iter().find(|(sign, _)| message.contains(sign)) {
             Some((_, cause)) => {
-                crate::cli::tell(format_args!(
+                crate::stderr::tell(format_args!(
                     "error: {cause}, but the commands in `courser --help` still work"
                 ));
                 process::exit(1);

@@ -19,8 +19,9 @@ use serde::Serialize;
 use super::{
     progress,
     reading::{self, Reading},
-    refuse_to_overwrite, tell, write_json,
+    write_json,
 };
+use crate::{files::refuse_to_overwrite, stderr::tell};
 
 /// How many wrong answers are told one by one.
 const MOST_TOLD: usize = 10;

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use bevy_courser::formats::{Rule, Scene};
 
-use super::{
-    reading::{self, Reading},
-    refuse_to_overwrite, tell,
+use super::reading::{self, Reading};
+use crate::{
+    files::{self, refuse_to_overwrite},
+    stderr::tell,
 };
-use crate::files;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -8,8 +8,9 @@ use serde::Serialize;
 
 use super::{
     reading::{self, Reading},
-    refuse_to_overwrite, tell, write_json,
+    write_json,
 };
+use crate::{files::refuse_to_overwrite, stderr::tell};
 
 #[derive(clap::Args)]
 pub struct Args {

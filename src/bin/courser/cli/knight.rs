@@ -9,7 +9,8 @@ use anyhow::{Context, Result, anyhow};
 use bevy_courser::{formats, prelude::*};
 use indicatif::ProgressIterator;
 
-use super::{heuristic_names, prepare_landmarks, progress, reading::Reading, tell};
+use super::{heuristic_names, progress, reading::Reading};
+use crate::{landmarks::prepare_landmarks, stderr::tell};
 
 const FORMAT: &str = "Standard input has the number of knights, then `x1 y1 x2 y2` for each, \
     numbered from 1. Each answer is a line: the fewest moves, or -1.";

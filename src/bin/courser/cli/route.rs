@@ -7,10 +7,11 @@ use bevy_courser::{Algorithm, Search, prelude::*};
 use serde::Serialize;
 
 use super::{
-    algorithm_names, heuristic_names, image, prepare_landmarks,
+    algorithm_names, heuristic_names, image,
     reading::{self, Reading},
-    refuse_to_overwrite, tell, with_moves, write_json,
+    with_moves, write_json,
 };
+use crate::{files::refuse_to_overwrite, landmarks::prepare_landmarks, stderr::tell};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,36 +4,34 @@ use bevy::prelude::*;
 use bevy_courser::{IndexRole, prelude::*};
 use bevy_egui::egui::{self, Mesh, Rect, Stroke, Ui};
 
-use super::pen::{Pen, WHOLE_TEXTURE};
+use super::{
+    art::{Sprite, Sprites},
+    camera::MapCamera,
+    pen::{Pen, WHOLE_TEXTURE},
+};
 use crate::{
-    app::{
-        art::{Sprite, Sprites},
-        setup::Setup,
-        study::Studies,
-        theme::colour,
-        view::View,
-    },
+    app::{lab::traces::Traces, setup::Setup, theme::colour},
     palette::{BACKDROP, app::INDEX},
 };
 
 pub fn draw(
     InMut(ui): InMut<Ui>,
-    (setup, view, studies): (Res<Setup>, Res<View>, Res<Studies>),
+    (setup, camera, traces): (Res<Setup>, Res<MapCamera>, Res<Traces>),
     nav: Single<&NavGrid>,
     mut sprites: ResMut<Sprites>,
 ) {
     let index = nav.index(nav.profile()).filter(|_| setup.index_shown);
-    for (number, lens) in view.lenses().enumerate() {
-        let pen = Pen::new(ui, lens, &nav);
+    for (number, viewport) in camera.viewports().enumerate() {
+        let pen = Pen::new(ui, viewport, &nav);
         let mut landmarks =
-            studies.shown.get(number).map_or(Vec::new(), |study| study.landmarks.clone());
+            traces.shown.get(number).map_or(Vec::new(), |search| search.landmarks.clone());
         if let Some(index) = &index {
             let size = pen.size(0.35, 2.0);
             let mut dots = Mesh::with_texture(sprites.get(ui.ctx(), Sprite::Disc, size));
             for at in index
                 .cells(IndexRole::Subgoal)
                 .map(|cell| pen.at(cell))
-                .filter(|&at| lens.pane.contains(at))
+                .filter(|&at| viewport.pane.contains(at))
             {
                 dots.add_rect_with_uv(
                     Rect::from_center_size(at, [size; 2].into()),

@@ -4,37 +4,40 @@ use bevy::prelude::*;
 use bevy_courser::prelude::*;
 use bevy_egui::egui::{Align2, Color32, FontId, Rect, Stroke, StrokeKind, Ui, vec2};
 
-use super::pen::Pen;
+use super::{
+    camera::{MapCamera, TITLE_HEIGHT},
+    pen::Pen,
+};
 use crate::{
     app::{
         setup::{Mode, Setup},
         theme::colour,
         tools::{self, Tool, Toolbox},
-        view::{TITLE_HEIGHT, View},
     },
     palette::{
         ROUTE,
-        app::{QUIET_TEXT, RACERS},
+        app::{COMPARED, QUIET_TEXT},
     },
 };
 
 pub fn draw(
     InMut(ui): InMut<Ui>,
     setup: Res<Setup>,
-    view: Res<View>,
+    camera: Res<MapCamera>,
     toolbox: Res<Toolbox>,
     nav: Single<&NavGrid>,
 ) {
-    for (number, lens) in view.lenses().enumerate() {
-        let pen = Pen::new(ui, lens, &nav);
-        if let Some(racer) = setup.racers.get(number).filter(|_| setup.mode == Mode::Compare) {
-            let top = lens.origin.y.clamp(lens.pane.top(), lens.pane.bottom());
-            let at = lens.pane.center_top() + vec2(0.0, top - lens.pane.top() - TITLE_HEIGHT / 2.0);
-            let (font, tint) = (FontId::proportional(15.0), colour(RACERS[number]));
-            ui.painter().text(at, Align2::CENTER_CENTER, racer.title(), font, tint);
+    for (number, viewport) in camera.viewports().enumerate() {
+        let pen = Pen::new(ui, viewport, &nav);
+        if let Some(config) = setup.compared.get(number).filter(|_| setup.mode == Mode::Compare) {
+            let top = viewport.origin.y.clamp(viewport.pane.top(), viewport.pane.bottom());
+            let at = viewport.pane.center_top()
+                + vec2(0.0, top - viewport.pane.top() - TITLE_HEIGHT / 2.0);
+            let (font, tint) = (FontId::proportional(15.0), colour(COMPARED[number]));
+            ui.painter().text(at, Align2::CENTER_CENTER, config.title(), font, tint);
         }
         if setup.chequered && nav.bounds().max() == Cell::splat(7) && nav.shape() == Shape::Square {
-            let (outward, tint) = (lens.zoom / 2.0 + 12.0, colour(QUIET_TEXT));
+            let (outward, tint) = (viewport.zoom / 2.0 + 12.0, colour(QUIET_TEXT));
             for (nth, file) in (0..).zip('a'..='h') {
                 pen.text(pen.at(Cell::new(nth, 7)) + vec2(0.0, outward), file, 13.0, tint);
                 pen.text(pen.at(Cell::new(0, nth)) - vec2(outward, 0.0), 8 - nth, 13.0, tint);
@@ -49,7 +52,7 @@ pub fn draw(
                 );
             } else {
                 pen.painter.rect_filled(
-                    Rect::from_two_pos(from, to).expand(lens.zoom / 2.0),
+                    Rect::from_two_pos(from, to).expand(viewport.zoom / 2.0),
                     2,
                     tint,
                 );
@@ -61,7 +64,7 @@ pub fn draw(
             match toolbox.tool {
                 Tool::Pan | Tool::Select => {}
                 Tool::Paint(_) if toolbox.reach > 0 => {
-                    let radius = (toolbox.reach as f32 + 0.5) * lens.zoom;
+                    let radius = (toolbox.reach as f32 + 0.5) * viewport.zoom;
                     pen.painter.circle_stroke(pen.at(cell), radius, stroke);
                 }
                 _ => pen.outline(cell, stroke),
@@ -71,11 +74,11 @@ pub fn draw(
 }
 
 /// The box that is being drawn round some pieces.
-pub fn draw_gesture(InMut(ui): InMut<Ui>, view: Res<View>, toolbox: Res<Toolbox>) {
-    if let Some((lens, [from, to])) = view.lenses().next().zip(toolbox.selection()) {
+pub fn draw_gesture(InMut(ui): InMut<Ui>, camera: Res<MapCamera>, toolbox: Res<Toolbox>) {
+    if let Some((viewport, [from, to])) = camera.viewports().next().zip(toolbox.selection()) {
         let (area, tint) =
-            (Rect::from_two_pos(lens.to_screen(from), lens.to_screen(to)), colour(ROUTE));
-        ui.painter_at(lens.pane).rect(
+            (Rect::from_two_pos(viewport.to_screen(from), viewport.to_screen(to)), colour(ROUTE));
+        ui.painter_at(viewport.pane).rect(
             area,
             2,
             tint.gamma_multiply(0.1),

@@ -4,16 +4,20 @@ use bevy::prelude::*;
 use bevy_courser::{Algorithm, Visit, prelude::*};
 use bevy_egui::egui::{self, Color32, PopupAnchor, Stroke, Tooltip, Ui, emath::Rot2, vec2};
 
-use super::pen::{LEGIBLE_ZOOM, Pen};
+use super::{
+    camera::MapCamera,
+    pen::{LEGIBLE_ZOOM, Pen},
+};
 use crate::{
     app::{
-        playback::Playback,
+        board::terrain,
+        lab::{
+            playback::Playback,
+            traces::{TracedSearch, Traces},
+        },
         setup::Setup,
-        study::{Studies, Study},
-        terrain,
         theme::colour,
         tools::Toolbox,
-        view::View,
     },
     palette::{BACKDROP, app::TEXT},
 };
@@ -29,24 +33,26 @@ pub fn brief(cost: Cost) -> String {
 
 pub fn draw_scores(
     InMut(ui): InMut<Ui>,
-    (setup, view, studies, playback): (Res<Setup>, Res<View>, Res<Studies>, Res<Playback>),
+    (setup, camera, traces, playback): (Res<Setup>, Res<MapCamera>, Res<Traces>, Res<Playback>),
     nav: Single<&NavGrid>,
 ) {
-    for (lens, study) in view.lenses().zip(&studies.shown).filter(|(it, _)| it.zoom >= ARROWS_ZOOM)
+    for (viewport, search) in
+        camera.viewports().zip(&traces.shown).filter(|(it, _)| it.zoom >= ARROWS_ZOOM)
     {
-        let pen = Pen::new(ui, lens, &nav);
+        let pen = Pen::new(ui, viewport, &nav);
         let route =
-            study.trace.result().ok().filter(|_| playback.step() >= study.trace.step_count());
-        for visit in lens.cells(&nav).filter_map(|cell| study.trace.cell_at(cell, playback.step()))
+            search.trace.result().ok().filter(|_| playback.step() >= search.trace.step_count());
+        for visit in
+            viewport.cells(&nav).filter_map(|cell| search.trace.cell_at(cell, playback.step()))
         {
             // On a chessboard the pieces and the numbered hops keep the middle of their squares.
             let taken = setup.chequered
                 && ([setup.start, setup.goal].contains(&visit.cell)
                     || route.is_some_and(|route| route.cells().any(|cell| cell == visit.cell)));
-            if let Some(parent) = study.trace.parent(visit).filter(|_| !taken) {
+            if let Some(parent) = search.trace.parent(visit).filter(|_| !taken) {
                 arrow(&pen, visit.cell, parent.cell);
             }
-            if lens.zoom >= SCORES_ZOOM {
+            if viewport.zoom >= SCORES_ZOOM {
                 scores(&pen, visit, !taken);
             }
         }
@@ -57,8 +63,9 @@ pub fn draw_scores(
 fn arrow(pen: &Pen, cell: Cell, parent: Cell) {
     let toward = (pen.at(parent) - pen.at(cell)).normalized();
     let reach =
-        if pen.lens.zoom >= SCORES_ZOOM { 0.41 / toward.abs().max_elem().sqrt() } else { 0.1 };
-    let (tip, size) = (pen.at(cell) + toward * reach * pen.lens.zoom, pen.size(0.1, 6.0).min(11.0));
+        if pen.viewport.zoom >= SCORES_ZOOM { 0.41 / toward.abs().max_elem().sqrt() } else { 0.1 };
+    let (tip, size) =
+        (pen.at(cell) + toward * reach * pen.viewport.zoom, pen.size(0.1, 6.0).min(11.0));
     let barb = |angle: f32| tip - Rot2::from_angle(angle) * toward * size;
     let fill = Color32::from_white_alpha(170);
     pen.painter.add(egui::Shape::convex_polygon(
@@ -69,7 +76,7 @@ fn arrow(pen: &Pen, cell: Cell, parent: Cell) {
 }
 
 fn scores(pen: &Pen, visit: &Visit, with_f: bool) {
-    let (centre, zoom) = (pen.at(visit.cell), pen.lens.zoom);
+    let (centre, zoom) = (pen.at(visit.cell), pen.viewport.zoom);
     let (small, large) = ((zoom * 0.17).min(17.0), (zoom * 0.22).min(26.0));
     let named =
         |name, cost| if zoom >= 110.0 { format!("{name} {}", brief(cost)) } else { brief(cost) };
@@ -90,17 +97,22 @@ fn scores(pen: &Pen, visit: &Visit, with_f: bool) {
 /// The heat map's numbers: the cost from each cell to the goal.
 pub fn draw_distances(
     InMut(ui): InMut<Ui>,
-    view: Res<View>,
-    studies: Res<Studies>,
+    camera: Res<MapCamera>,
+    traces: Res<Traces>,
     nav: Single<&NavGrid>,
 ) {
-    let shown =
-        view.lenses().zip(&studies.shown).filter(|(lens, _)| lens.zoom >= 1.3 * LEGIBLE_ZOOM);
-    for (lens, field) in shown.filter_map(|(lens, study)| Some((lens, study.field.as_ref()?))) {
-        let pen = Pen::new(ui, lens, &nav);
-        let (corner, size) = if lens.zoom >= SCORES_ZOOM { (-0.3, 15.0) } else { (0.0, 11.0) };
-        for (cell, cost) in lens.cells(&nav).filter_map(|cell| Some((cell, field.cost(cell)?))) {
-            let at = pen.at(cell) + egui::Vec2::splat(corner * lens.zoom);
+    let shown = camera
+        .viewports()
+        .zip(&traces.shown)
+        .filter(|(viewport, _)| viewport.zoom >= 1.3 * LEGIBLE_ZOOM);
+    for (viewport, field) in
+        shown.filter_map(|(viewport, search)| Some((viewport, search.field.as_ref()?)))
+    {
+        let pen = Pen::new(ui, viewport, &nav);
+        let (corner, size) = if viewport.zoom >= SCORES_ZOOM { (-0.3, 15.0) } else { (0.0, 11.0) };
+        for (cell, cost) in viewport.cells(&nav).filter_map(|cell| Some((cell, field.cost(cell)?)))
+        {
+            let at = pen.at(cell) + egui::Vec2::splat(corner * viewport.zoom);
             pen.text(at, brief(cost), size, colour(TEXT));
         }
     }
@@ -108,12 +120,12 @@ pub fn draw_distances(
 
 pub fn explain_hovered(
     InMut(ui): InMut<Ui>,
-    (toolbox, studies, playback): (Res<Toolbox>, Res<Studies>, Res<Playback>),
+    (toolbox, traces, playback): (Res<Toolbox>, Res<Traces>, Res<Playback>),
     nav: Single<&NavGrid>,
 ) {
     let Some((point, pane)) = toolbox.hover.filter(|_| !toolbox.is_dragging()) else { return };
     let cell = nav.shape().cell_at(point);
-    let sentence = studies.shown.get(pane).and_then(|it| explain(it, &nav, cell, playback.step()));
+    let sentence = traces.shown.get(pane).and_then(|it| explain(it, &nav, cell, playback.step()));
     if let Some(sentence) = sentence {
         Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), "cell".into(), PopupAnchor::Pointer)
             .gap(18.0)
@@ -122,20 +134,20 @@ pub fn explain_hovered(
     }
 }
 
-fn explain(study: &Study, grid: &Grid, cell: Cell, step: u32) -> Option<String> {
-    let visit = study.trace.cell_at(cell, step)?;
+fn explain(search: &TracedSearch, grid: &Grid, cell: Cell, step: u32) -> Option<String> {
+    let visit = search.trace.cell_at(cell, step)?;
     let (g, h, f) = (brief(visit.g), brief(visit.h), brief(visit.f()));
     let (from, to) = if visit.backward { ("goal", "start") } else { ("start", "goal") };
     let ground = terrain::name(grid.get(cell)?).to_lowercase();
-    let guess = if study.request.algorithm.uses_heuristic() {
-        let truth = study.field.as_ref().and_then(|field| field.cost(cell));
+    let guess = if search.request.algorithm.uses_heuristic() {
+        let truth = search.field.as_ref().and_then(|field| field.cost(cell));
         let truth = truth.filter(|_| !visit.backward).map(|it| format!(" (truly {})", brief(it)));
         format!(" and looks H = {h} from the {to}{}, so F = {f}", truth.unwrap_or_default())
     } else {
         String::new()
     };
     let fate =
-        match (visit.expanded.filter(|_| visit.is_expanded_by(step)), study.request.algorithm) {
+        match (visit.expanded.filter(|_| visit.is_expanded_by(step)), search.request.algorithm) {
             (Some(step), _) => format!("step {step} expanded it"),
             (None, Algorithm::BreadthFirst) => "it waits behind the cells found before it".into(),
             (None, Algorithm::Greedy) => "it waits until no H is lower".into(),

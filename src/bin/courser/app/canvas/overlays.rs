@@ -4,15 +4,17 @@ use bevy::prelude::*;
 use bevy_courser::prelude::*;
 use bevy_egui::egui::{Stroke, Ui};
 
-use super::pen::Pen;
+use super::{
+    art::{Sprite, Sprites},
+    camera::MapCamera,
+    pen::Pen,
+};
 use crate::{
     app::{
-        art::{Sprite, Sprites},
         pieces::{Piece, Roster},
         setup::Setup,
         theme::colour,
         tools::Toolbox,
-        view::View,
     },
     palette::{FRONTIER, START, app::PORTAL},
 };
@@ -22,7 +24,7 @@ const ARROWS_ZOOM: f32 = 10.0;
 
 pub fn draw_portals(
     InMut(ui): InMut<Ui>,
-    (view, toolbox): (Res<View>, Res<Toolbox>),
+    (camera, toolbox): (Res<MapCamera>, Res<Toolbox>),
     nav: Single<&NavGrid>,
     mut sprites: ResMut<Sprites>,
 ) {
@@ -30,8 +32,8 @@ pub fn draw_portals(
         .portal()
         .zip(toolbox.hover)
         .map(|(from, (point, _))| (from, nav.shape().cell_at(point)));
-    for lens in view.lenses() {
-        let pen = Pen::new(ui, lens, &nav);
+    for viewport in camera.viewports() {
+        let pen = Pen::new(ui, viewport, &nav);
         for (from, to) in nav.links().map(|link| (link.from, link.to)).chain(laying) {
             pen.faint_line(
                 &[from, to].map(|cell| nav.shape().centre(cell)),
@@ -50,15 +52,17 @@ pub fn draw_portals(
 
 pub fn draw_flow(
     InMut(ui): InMut<Ui>,
-    view: Res<View>,
+    camera: Res<MapCamera>,
     nav: Single<&NavGrid>,
     flows: Query<&FlowField>,
 ) {
     let fields = flows.iter().filter_map(FlowField::field);
-    for (lens, field) in view.lenses().zip(fields).filter(|(lens, _)| lens.zoom >= ARROWS_ZOOM) {
-        let pen = Pen::new(ui, lens, &nav);
-        for step in lens.cells(&nav).filter_map(|cell| field.step(&nav, cell)) {
-            let way = (pen.at(step.to) - pen.at(step.from)).normalized() * lens.zoom * 0.5;
+    for (viewport, field) in
+        camera.viewports().zip(fields).filter(|(viewport, _)| viewport.zoom >= ARROWS_ZOOM)
+    {
+        let pen = Pen::new(ui, viewport, &nav);
+        for step in viewport.cells(&nav).filter_map(|cell| field.step(&nav, cell)) {
+            let way = (pen.at(step.to) - pen.at(step.from)).normalized() * viewport.zoom * 0.5;
             pen.painter.arrow(
                 pen.at(step.from) - way / 2.0,
                 way,
@@ -70,14 +74,16 @@ pub fn draw_flow(
 
 pub fn draw_range(
     InMut(ui): InMut<Ui>,
-    (setup, view, roster): (Res<Setup>, Res<View>, Res<Roster>),
+    (setup, camera, roster): (Res<Setup>, Res<MapCamera>, Res<Roster>),
     nav: Single<&NavGrid>,
     pieces: Query<(&Piece, &Journey)>,
 ) {
     let selected =
         roster.selected.and_then(|entity| pieces.get(entity).ok()).filter(|_| setup.range > 0);
-    let Some((lens, (piece, journey))) = view.lenses().next().zip(selected) else { return };
-    let (pen, profile) = (Pen::new(ui, lens, &nav), setup.profile_of(piece.knight));
+    let Some((viewport, (piece, journey))) = camera.viewports().next().zip(selected) else {
+        return;
+    };
+    let (pen, profile) = (Pen::new(ui, viewport, &nav), setup.profile_of(piece.knight));
     for (cell, _) in nav
         .range(journey.cell(), setup.range as f32, &profile, &[])
         .iter()

@@ -7,12 +7,12 @@ use bevy_egui::egui::{
     epaint::QuadraticBezierShape, pos2, vec2,
 };
 
+use super::{
+    art::{Sprite, Sprites},
+    camera::Viewport,
+};
 use crate::{
-    app::{
-        art::{Sprite, Sprites},
-        theme::colour,
-        view::Lens,
-    },
+    app::theme::colour,
     palette::{BACKDROP, GOAL, START},
 };
 
@@ -24,7 +24,7 @@ const LEAP_HEIGHT: f32 = 0.55;
 
 pub struct Pen {
     pub painter: Painter,
-    pub lens: Lens,
+    pub viewport: Viewport,
     pub shape: Shape,
 }
 
@@ -34,17 +34,17 @@ pub fn leap_lift(fraction: f32) -> Vec2 {
 }
 
 impl Pen {
-    pub fn new(ui: &Ui, lens: Lens, grid: &Grid) -> Self {
-        Self { painter: ui.painter_at(lens.pane), lens, shape: grid.shape() }
+    pub fn new(ui: &Ui, viewport: Viewport, grid: &Grid) -> Self {
+        Self { painter: ui.painter_at(viewport.pane), viewport, shape: grid.shape() }
     }
 
     pub fn at(&self, cell: Cell) -> Pos2 {
-        self.lens.to_screen(self.shape.centre(cell))
+        self.viewport.to_screen(self.shape.centre(cell))
     }
 
     /// A length in cells as points, but never too small to see.
     pub fn size(&self, cells: f32, at_least: f32) -> f32 {
-        (cells * self.lens.zoom).max(at_least)
+        (cells * self.viewport.zoom).max(at_least)
     }
 
     /// The points of a line along a route, which arcs where the route leaps.
@@ -57,7 +57,7 @@ impl Pen {
 
     /// Like [`course`](Self::course), for cells that are each one move apart.
     pub fn course_through(&self, cells: impl Iterator<Item = Cell>) -> Vec<Vec2> {
-        let pieces = (self.lens.zoom / 3.0).clamp(1.0, 14.0) as u32;
+        let pieces = (self.viewport.zoom / 3.0).clamp(1.0, 14.0) as u32;
         let (mut points, mut last) = (Vec::new(), None);
         for cell in cells {
             let to = self.shape.centre(cell);
@@ -73,15 +73,16 @@ impl Pen {
 
     /// Puts a course on screen with its corners rounded, leaving out points too close to matter.
     fn trace(&self, course: &[Vec2]) -> Vec<Pos2> {
-        let mut points: Vec<_> = course.iter().map(|&point| self.lens.to_screen(point)).collect();
+        let mut points: Vec<_> =
+            course.iter().map(|&point| self.viewport.to_screen(point)).collect();
         points.dedup_by(|next, kept| next.distance_sq(*kept) < 2.0);
-        if self.lens.zoom < 8.0 || points.len() > 2000 {
+        if self.viewport.zoom < 8.0 || points.len() > 2000 {
             return points;
         }
         let mut rounded: Vec<_> = points.first().copied().into_iter().collect();
         for &[before, corner, after] in points.array_windows() {
             let cut = |end: Pos2| {
-                corner.lerp(end, (0.3 * self.lens.zoom / corner.distance(end)).min(0.45))
+                corner.lerp(end, (0.3 * self.viewport.zoom / corner.distance(end)).min(0.45))
             };
             let curve = QuadraticBezierShape::from_points_stroke(
                 [cut(before), corner, cut(after)],
@@ -113,7 +114,7 @@ impl Pen {
 
     pub fn dashed_line(&self, course: &[Vec2], colour: Color32) {
         let width = self.line_width() * 0.7;
-        let dash = (3.0 * width).max(self.lens.zoom * course.len() as f32 / 2000.0);
+        let dash = (3.0 * width).max(self.viewport.zoom * course.len() as f32 / 2000.0);
         let stroke = Stroke::new(width, colour);
         self.painter.extend(egui::Shape::dashed_line(
             &self.trace(course),
@@ -154,7 +155,7 @@ impl Pen {
     pub fn flag(&self, sprites: &mut Sprites, cell: Cell) {
         let size = self.size(1.0, 22.0).min(64.0);
         // In a small cell, the foot of the pole marks the spot.
-        let lift = (size - self.lens.zoom * 0.8).max(0.0) * vec2(0.12, -0.4);
+        let lift = (size - self.viewport.zoom * 0.8).max(0.0) * vec2(0.12, -0.4);
         self.sprite(sprites, Sprite::Flag, self.at(cell) + lift, size, colour(GOAL));
     }
 
@@ -180,10 +181,10 @@ impl Pen {
     /// Numbers the landings of a leaping route, but for the last, where the flag stands.
     pub fn hops(&self, route: &Route, first: usize, fill: Color32) {
         let landings = route.steps().zip(first..).filter(|(step, _)| step.kind == StepKind::Leap);
-        for (step, number) in landings.filter(|_| self.lens.zoom >= LEGIBLE_ZOOM) {
+        for (step, number) in landings.filter(|_| self.viewport.zoom >= LEGIBLE_ZOOM) {
             let aside = if step.to == route.goal() { vec2(0.3, 0.3) } else { egui::Vec2::ZERO };
-            let at = self.at(step.to) + aside * self.lens.zoom;
-            if self.lens.pane.contains(at) {
+            let at = self.at(step.to) + aside * self.viewport.zoom;
+            if self.viewport.pane.contains(at) {
                 self.badge(at, number, fill);
             }
         }

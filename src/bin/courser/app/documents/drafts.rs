@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use bevy::prelude::*;
 use bevy_egui::egui::Ui;
 
@@ -94,7 +94,10 @@ impl Drafts {
     }
 
     fn finish_writing(&mut self) -> Result<()> {
-        self.writer.take().and_then(|writer| writer.join().ok()).unwrap_or(Ok(()))
+        let finish = |writer: JoinHandle<_>| {
+            writer.join().unwrap_or_else(|_| Err(anyhow!("the draft could not be written")))
+        };
+        self.writer.take().map_or(Ok(()), finish)
     }
 }
 
@@ -171,7 +174,7 @@ pub fn keep_on_exit(world: &mut World) {
 impl Drop for Drafts {
     fn drop(&mut self) {
         if let Err(why) = self.finish_writing() {
-            crate::cli::tell(format_args!("error: {why:#}"));
+            crate::stderr::tell(format_args!("error: {why:#}"));
         }
     }
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Area, Frame, Order, Ui};
 
 use crate::{
-    app::{theme::colour, view::View},
+    app::{canvas::camera::MapCamera, theme::colour},
     palette::{GOAL, app::TEXT},
 };
 
@@ -33,9 +33,9 @@ impl Notice {
     }
 }
 
-pub fn show(InMut(ui): InMut<Ui>, view: Res<View>, mut notice: ResMut<Notice>) {
+pub fn show(InMut(ui): InMut<Ui>, camera: Res<MapCamera>, mut notice: ResMut<Notice>) {
     let Some(map) =
-        view.panes.iter().copied().reduce(egui::Rect::union).filter(|_| !notice.text.is_empty())
+        camera.panes.iter().copied().reduce(egui::Rect::union).filter(|_| !notice.text.is_empty())
     else {
         return;
     };

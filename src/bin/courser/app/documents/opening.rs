@@ -14,15 +14,18 @@ use bevy_egui::egui::Ui;
 use super::{Drafts, Source, name_of, notice::Notice, question::Asking, settings::Settings, stamp};
 use crate::{
     app::{
-        board::{Board, nav_mut},
-        history::{Change, History},
+        board::{
+            Board,
+            history::{Change, History},
+            nav_mut,
+        },
         setup::Setup,
     },
     files,
 };
 
 #[derive(Clone)]
-enum Wish {
+enum Input {
     File(PathBuf, Rule),
     /// The source of the open board, which has been saved again.
     Reload(Arc<Source>),
@@ -32,11 +35,11 @@ enum Wish {
 
 #[derive(Resource, Default)]
 pub struct Opening {
-    reader: Option<(Wish, JoinHandle<Result<Board>>)>,
+    reader: Option<(Input, JoinHandle<Result<Board>>)>,
     asking: Option<Asking>,
 }
 
-impl Wish {
+impl Input {
     fn read(&self) -> Result<Board> {
         match self {
             Self::File(path, rule) if files::is_scene(path) && *rule == Rule::default() => {
@@ -77,39 +80,39 @@ impl Opening {
     /// Reads a file before there is a window. If it leaves a choice, there is no board yet, and the
     /// window will ask.
     pub fn at_start(&mut self, path: PathBuf, rule: Rule) -> Result<Option<Board>> {
-        let wish = Wish::File(path, rule);
-        wish.read().map(Some).or_else(|why| self.ask(&wish, why).map(|()| None))
+        let input = Input::File(path, rule);
+        input.read().map(Some).or_else(|why| self.ask(&input, why).map(|()| None))
     }
 
     pub fn file(&mut self, path: PathBuf) {
-        self.begin(Wish::File(path, Rule::default()));
+        self.begin(Input::File(path, Rule::default()));
     }
 
     pub fn text(&mut self, text: String) {
-        self.begin(Wish::Text(text));
+        self.begin(Input::Text(text));
     }
 
     pub fn draft(&mut self, path: PathBuf) {
-        self.begin(Wish::Draft(path));
+        self.begin(Input::Draft(path));
     }
 
     pub(super) fn reload(&mut self, source: Arc<Source>) {
-        self.begin(Wish::Reload(source));
+        self.begin(Input::Reload(source));
     }
 
     pub fn is_busy(&self) -> bool {
         self.reader.is_some()
     }
 
-    fn begin(&mut self, wish: Wish) {
-        let copy = wish.clone();
-        (self.reader, self.asking) = (Some((wish, thread::spawn(move || copy.read()))), None);
+    fn begin(&mut self, input: Input) {
+        let copy = input.clone();
+        (self.reader, self.asking) = (Some((input, thread::spawn(move || copy.read()))), None);
     }
 
     /// Turns an error into a question, if it is one.
-    fn ask(&mut self, wish: &Wish, error: anyhow::Error) -> Result<()> {
-        match (wish, error.downcast_ref()) {
-            (Wish::File(path, rule), Some(FileError::Ambiguous { choice, .. })) => {
+    fn ask(&mut self, input: &Input, error: anyhow::Error) -> Result<()> {
+        match (input, error.downcast_ref()) {
+            (Input::File(path, rule), Some(FileError::Ambiguous { choice, .. })) => {
                 self.asking = Some(Asking::new(path.clone(), rule.clone(), choice.clone()));
                 Ok(())
             }
@@ -123,7 +126,7 @@ pub fn carry_on(ui: &mut Ui, world: &mut World) {
     if let Some(answer) = opening.asking.as_mut().and_then(|asking| asking.show(ui.ctx())) {
         opening.asking = None;
         if let Some((path, rule)) = answer {
-            opening.begin(Wish::File(path, rule));
+            opening.begin(Input::File(path, rule));
         }
     }
     if opening.is_busy() {
@@ -131,7 +134,7 @@ pub fn carry_on(ui: &mut Ui, world: &mut World) {
     }
     // An edit that is under way is finished on the board where it began.
     let is_free = !ui.input(|input| input.pointer.any_down());
-    let Some((wish, reader)) =
+    let Some((input, reader)) =
         opening.reader.take_if(|(_, reader)| is_free && reader.is_finished())
     else {
         if opening.is_busy() {
@@ -145,7 +148,7 @@ pub fn carry_on(ui: &mut Ui, world: &mut World) {
     {
         Ok(board) => {
             world.insert_resource(Notice::default());
-            let news = put_in_place(&wish, board, world);
+            let news = put_in_place(&input, board, world);
             // Failing to keep the old board matters more.
             if world.resource::<Notice>().is_error {
                 return;
@@ -153,21 +156,21 @@ pub fn carry_on(ui: &mut Ui, world: &mut World) {
             Notice::news(news)
         }
         Err(why) => {
-            opening.ask(&wish, why).map_or_else(|why| Notice::error(&why), |()| Notice::default())
+            opening.ask(&input, why).map_or_else(|why| Notice::error(&why), |()| Notice::default())
         }
     };
     world.insert_resource(notice);
 }
 
 /// Returns what to tell the user.
-fn put_in_place(wish: &Wish, mut board: Board, world: &mut World) -> String {
-    let news = match wish {
-        Wish::File(path, _) => {
+fn put_in_place(input: &Input, mut board: Board, world: &mut World) -> String {
+    let news = match input {
+        Input::File(path, _) => {
             format!("Opened {}. Undo brings back the map before it", name_of(path))
         }
-        Wish::Text(_) => "Pasted a map. Undo brings back the one before it".into(),
-        Wish::Reload(old) => return reload(old, board, world),
-        Wish::Draft(path) => {
+        Input::Text(_) => "Pasted a map. Undo brings back the one before it".into(),
+        Input::Reload(old) => return reload(old, board, world),
+        Input::Draft(path) => {
             // One that is open already goes on as a copy.
             board.setup.files.draft =
                 world.resource_mut::<Drafts>().claim(path).then(|| path.clone());
@@ -175,7 +178,7 @@ fn put_in_place(wish: &Wish, mut board: Board, world: &mut World) -> String {
         }
     };
     make(Change::Board(Box::new(board)), world);
-    if matches!(wish, Wish::Text(_)) {
+    if matches!(input, Input::Text(_)) {
         world.resource_mut::<Drafts>().note_edit();
     }
     news

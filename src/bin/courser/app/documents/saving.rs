@@ -14,8 +14,7 @@ use super::{
 };
 use crate::{
     app::{board::Board, setup::Setup},
-    cli::refuse_to_overwrite,
-    files,
+    files::{self, refuse_to_overwrite},
 };
 
 /// Writes the scene that the board came from, or asks for a name.

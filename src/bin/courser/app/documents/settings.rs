@@ -8,10 +8,9 @@ use bevy_courser::{
 use serde::{Deserialize, Serialize};
 
 use crate::app::{
-    board::{Board, FIRST_CROWD, MAX_SIDE},
-    pieces::{self, Errand, Piece},
-    setup::{Colouring, Mode, Racer, Setup},
-    terrain,
+    board::{Board, FIRST_CROWD, MAX_SIDE, terrain},
+    pieces::{self, Piece, WhenIdle},
+    setup::{Colouring, Mode, SearchConfig, Setup},
 };
 
 /// What a file leaves out stays as the app would have it.
@@ -27,14 +26,14 @@ pub struct Settings {
     colouring: Option<Colouring>,
     /// The names of the switches that are on.
     switches: Option<Vec<String>>,
-    agents: Option<Search>,
-    knights: Option<Search>,
-    watched: Option<Search>,
-    compared: Option<Vec<Search>>,
+    agents: Option<SavedSearch>,
+    knights: Option<SavedSearch>,
+    watched: Option<SavedSearch>,
+    compared: Option<Vec<SavedSearch>>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Search {
+struct SavedSearch {
     algorithm: Option<String>,
     heuristic: String,
     weight: Option<f64>,
@@ -45,21 +44,24 @@ fn tidy(number: f32) -> f64 {
     number.to_string().parse().unwrap_or_default()
 }
 
-impl Search {
+impl SavedSearch {
     fn by(heuristic: &Heuristic) -> Self {
         let weight =
             (*heuristic != heuristic.clone().weighted(1.0)).then(|| tidy(heuristic.weight()));
         Self { algorithm: None, heuristic: heuristic.name().into(), weight }
     }
 
-    fn of(racer: &Racer) -> Self {
-        Self { algorithm: Some(racer.algorithm.name().into()), ..Self::by(&racer.heuristic) }
+    fn of(config: &SearchConfig) -> Self {
+        Self { algorithm: Some(config.algorithm.name().into()), ..Self::by(&config.heuristic) }
     }
 
-    fn racer(&self) -> Result<Racer> {
+    fn config(&self) -> Result<SearchConfig> {
         let heuristic =
             self.heuristic.parse::<Heuristic>()?.weighted(self.weight.unwrap_or(1.0) as f32);
-        Ok(Racer { algorithm: self.algorithm.as_deref().unwrap_or("astar").parse()?, heuristic })
+        Ok(SearchConfig {
+            algorithm: self.algorithm.as_deref().unwrap_or("astar").parse()?,
+            heuristic,
+        })
     }
 }
 
@@ -72,7 +74,7 @@ fn switches(setup: &mut Setup) -> [(&'static str, &mut bool); 8] {
         ("index", &mut setup.index_shown),
         ("one-flag", &mut setup.rally),
         ("paused", &mut setup.paused),
-        ("plots", &mut setup.meters),
+        ("plots", &mut setup.plots),
     ]
 }
 
@@ -91,10 +93,10 @@ impl Settings {
             size: Some(setup.size),
             range: Some(setup.range),
             colouring: Some(setup.colouring),
-            agents: Some(Search::by(&setup.walker_heuristic)),
-            knights: Some(Search::by(&setup.knight_heuristic)),
-            watched: Some(Search::of(&setup.watched)),
-            compared: Some(setup.racers.iter().map(Search::of).collect()),
+            agents: Some(SavedSearch::by(&setup.walker_heuristic)),
+            knights: Some(SavedSearch::by(&setup.knight_heuristic)),
+            watched: Some(SavedSearch::of(&setup.watched)),
+            compared: Some(setup.compared.iter().map(SavedSearch::of).collect()),
         }
     }
 
@@ -118,12 +120,15 @@ impl Settings {
             (&mut setup.knight_heuristic, self.knights),
         ] {
             *heuristic = search
-                .map_or(Ok(heuristic.clone()), |search| search.racer().map(|it| it.heuristic))?;
+                .map_or(Ok(heuristic.clone()), |search| search.config().map(|it| it.heuristic))?;
         }
-        setup.watched = self.watched.map_or(Ok(setup.watched.clone()), |search| search.racer())?;
+        setup.watched = self.watched.map_or(Ok(setup.watched.clone()), |search| search.config())?;
         if let Some(searches) = self.compared.filter(|searches| !searches.is_empty()) {
-            setup.racers =
-                searches.iter().take(Racer::MOST).map(Search::racer).collect::<Result<_>>()?;
+            setup.compared = searches
+                .iter()
+                .take(SearchConfig::MOST)
+                .map(SavedSearch::config)
+                .collect::<Result<_>>()?;
         }
         Ok(())
     }
@@ -131,15 +136,15 @@ impl Settings {
 
 fn saved(piece: &Piece) -> SavedAgent {
     let mut agent = SavedAgent::at(piece.home);
-    agent.goal = match piece.errand {
-        Errand::Shuttle(far) => Some(far),
+    agent.goal = match piece.when_idle {
+        WhenIdle::Shuttle(far) => Some(far),
         _ => piece.trip.map(|(_, goal)| goal),
     };
     let tags = [
         ("knight", piece.knight),
         ("rival", piece.rival),
-        ("wanders", piece.errand == Errand::Wander),
-        ("shuttles", matches!(piece.errand, Errand::Shuttle(_))),
+        ("wanders", piece.when_idle == WhenIdle::Wander),
+        ("shuttles", matches!(piece.when_idle, WhenIdle::Shuttle(_))),
     ];
     agent.tags = tags.into_iter().filter(|tag| tag.1).map(|tag| tag.0.into()).collect();
     agent
@@ -147,13 +152,13 @@ fn saved(piece: &Piece) -> SavedAgent {
 
 fn piece(agent: &SavedAgent) -> Piece {
     let has = |wanted: &str| agent.tags.iter().any(|tag| tag == wanted);
-    let errand = match agent.goal.filter(|_| has("shuttles")) {
-        Some(far) => Errand::Shuttle(far),
-        None if has("wanders") => Errand::Wander,
-        None => Errand::Stay,
+    let when_idle = match agent.goal.filter(|_| has("shuttles")) {
+        Some(far) => WhenIdle::Shuttle(far),
+        None if has("wanders") => WhenIdle::Wander,
+        None => WhenIdle::Stay,
     };
     let trip = agent.goal.map(|goal| (agent.at, goal));
-    Piece { rival: has("rival"), errand, trip, ..Piece::at(agent.at, has("knight")) }
+    Piece { rival: has("rival"), when_idle, trip, ..Piece::at(agent.at, has("knight")) }
 }
 
 impl Board {

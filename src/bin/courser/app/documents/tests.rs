@@ -1,6 +1,6 @@
 //! Work is opened, saved and brought back.
 
-use std::{fs, path::Path, thread, time::Duration};
+use std::{fs, path::Path};
 
 use bevy::prelude::*;
 use bevy_courser::{formats, prelude::*};
@@ -10,7 +10,12 @@ use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
 use super::{Drafts, Opening, saving};
-use crate::app::{Scene, board::Board, history::Change, setup::Setup, tests::User};
+use crate::app::{
+    Demo,
+    board::{Board, history::Change},
+    setup::Setup,
+    tests::User,
+};
 
 const MAP: &str = r#"<map orientation="orthogonal" width="3" height="2">
  <layer name="Floor" width="3" height="2"><data encoding="csv">1,1,1,1,1,1</data></layer>
@@ -19,20 +24,9 @@ const MAP: &str = r#"<map orientation="orthogonal" width="3" height="2">
 
 impl User {
     fn keeps_drafts_in(folder: &TempDir) -> Self {
-        let mut user = Self::opens(Scene::Trap);
+        let mut user = Self::opens(Demo::Trap);
         user.world().insert_resource(Drafts::in_folder(folder.path().into()));
         user
-    }
-
-    fn waits_until(&mut self, is_done: impl Fn(&mut Self) -> bool) {
-        for _ in 0..3000 {
-            self.0.step();
-            if is_done(self) {
-                return self.0.run_steps(3);
-            }
-            thread::sleep(Duration::from_millis(5));
-        }
-        panic!("it never happened");
     }
 
     fn waits_for_file(&mut self) {
@@ -64,7 +58,7 @@ impl User {
 
 #[test]
 fn every_scene_comes_back_whole_from_its_file() {
-    for &scene in Scene::value_variants() {
+    for &scene in Demo::value_variants() {
         let text = scene.board().into_scene().to_text().unwrap();
         let (before, after) = (scene.board(), Board::from_scene(text.parse().unwrap()).unwrap());
         let costs = after.setup.costs.clone();
@@ -95,7 +89,7 @@ fn painted_work_comes_back_after_another_scene_and_a_crash() {
     let mut user = User::keeps_drafts_in(&folder);
     user.paints((2, 2));
     let painted = user.paints((3, 3));
-    Command::apply(Change::Board(Box::new(Scene::Hexes.board())), user.world());
+    Command::apply(Change::Board(Box::new(Demo::Hexes.board())), user.world());
     drop(user);
 
     let mut user = User::keeps_drafts_in(&folder);
@@ -137,7 +131,7 @@ fn two_windows_keep_their_work_apart() {
 
 #[test]
 fn a_failed_open_or_save_says_why_and_changes_nothing() {
-    let (folder, mut user) = (TempDir::new().unwrap(), User::opens(Scene::Trap));
+    let (folder, mut user) = (TempDir::new().unwrap(), User::opens(Demo::Trap));
     let (before, broken) = (user.grid(), folder.path().join("broken.tmx"));
     fs::write(&broken, &MAP[..90]).unwrap();
     user.opens_file(&broken);
@@ -149,7 +143,7 @@ fn a_failed_open_or_save_says_why_and_changes_nothing() {
 
 #[test]
 fn an_unclear_map_is_asked_about_then_follows_its_file_which_is_never_written() {
-    let (folder, mut user) = (TempDir::new().unwrap(), User::opens(Scene::Trap));
+    let (folder, mut user) = (TempDir::new().unwrap(), User::opens(Demo::Trap));
     let level = folder.path().join("level.tmx");
     fs::write(&level, MAP).unwrap();
     user.opens_file(&level);
@@ -171,12 +165,12 @@ fn an_unclear_map_is_asked_about_then_follows_its_file_which_is_never_written() 
 
 #[test]
 fn a_copied_map_pastes_as_the_same_walls() {
-    let mut user = User::opens(Scene::FiveByFive);
+    let mut user = User::opens(Demo::FiveByFive);
     let before = user.grid();
     saving::copy(user.world());
     let text = user.get::<super::Dialog>().copied.clone().unwrap();
     assert!(text.starts_with(".....\n.###.\n"));
-    let mut other = User::opens(Scene::Trap);
+    let mut other = User::opens(Demo::Trap);
     other.world().resource_mut::<Opening>().text(text);
     other.waits_for_file();
     assert_eq!(other.grid().terrain(), before.terrain());

@@ -6,18 +6,18 @@ use bevy_egui::egui::{CollapsingHeader, Slider, SliderClamping, Ui};
 
 use super::{button, buttons, heading, heuristics, results};
 use crate::app::{
-    errands,
-    history::Change,
-    pieces::{self, Dice, Piece, Roster},
-    setup::{Racer, Setup},
-    study::Studies,
+    board::history::Change,
+    lab::traces::Traces,
+    pieces::{self, Piece, Roster, goals},
+    random::SeededRng,
+    setup::{SearchConfig, Setup},
     theme::quiet,
 };
 
 pub fn show(
     InMut(ui): InMut<Ui>,
-    (mut setup, mut dice): (ResMut<Setup>, ResMut<Dice>),
-    (roster, studies): (Res<Roster>, Res<Studies>),
+    (mut setup, mut rng): (ResMut<Setup>, ResMut<SeededRng>),
+    (roster, traces): (Res<Roster>, Res<Traces>),
     nav: Single<&NavGrid>,
     pieces: Query<&Piece>,
     mut commands: Commands,
@@ -31,12 +31,12 @@ pub fn show(
         ("Heuristic for agents", &mut setup.walker_heuristic, setup.moves.clone())
     };
     heuristics::choose_heuristic(ui, title, heuristic, nav.shape());
-    let racer = Racer::a_star(heuristic.clone());
-    heuristics::verdict(ui, &racer, &nav, &setup.profile(moves), &mut commands);
+    let config = SearchConfig::a_star(heuristic.clone());
+    heuristics::verdict(ui, &config, &nav, &setup.profile(moves), &mut commands);
 
     heading(ui, "The yellow piece's search");
-    match studies.shown.first() {
-        Some(study) => results::summary(ui, study),
+    match traces.shown.first() {
+        Some(search) => results::summary(ui, search),
         None => _ = ui.label(quiet("Click a piece to select it.")),
     }
 
@@ -55,7 +55,7 @@ pub fn show(
         if button(ui, size, label, hint, switch.as_deref() == Some(&true)).clicked() {
             match switch {
                 Some(switch) => *switch ^= true,
-                None => commands.run_system_cached(errands::send_home),
+                None => commands.run_system_cached(goals::send_home),
             }
         }
     });
@@ -66,7 +66,7 @@ pub fn show(
     let count = count.clamping(SliderClamping::Edits).update_while_editing(false);
     ui.add(count.text("Pieces")).on_hover_text("How many agents and knights travel");
     if wanted > present {
-        let added = (present..wanted).filter_map(|nth| Piece::wanderer(nth, &nav, &mut dice));
+        let added = (present..wanted).filter_map(|nth| Piece::wanderer(nth, &nav, &mut rng));
         commands.queue(Change::Add(added.collect()));
     } else if wanted < present {
         let mut ids: Vec<_> = pieces.iter().map(|piece| piece.id).collect();

@@ -7,8 +7,8 @@ use bevy_egui::egui::{Response, RichText, Slider, Ui};
 use super::{choose, heading};
 use crate::{
     app::{
-        counterexample,
-        setup::{Racer, explain},
+        lab::counterexample,
+        setup::{SearchConfig, explain},
         theme::colour,
     },
     palette::{FRONTIER, GOAL},
@@ -60,14 +60,14 @@ pub fn weigh(heuristic: &mut Heuristic, control: impl FnOnce(&mut f32) -> Respon
 /// Says whether a search is sure to be right for some moves, and offers a case where it is not.
 pub fn verdict(
     ui: &mut Ui,
-    racer: &Racer,
+    config: &SearchConfig,
     grid: &Grid,
     profile: &Profile,
     commands: &mut Commands,
 ) {
-    let request = racer.request(Cell::ZERO, Cell::ZERO).with_profile(profile.clone());
+    let request = config.request(Cell::ZERO, Cell::ZERO).with_profile(profile.clone());
     let sure = grid.guarantees_shortest(&request);
-    let text = match (sure, racer.algorithm) {
+    let text = match (sure, config.algorithm) {
         (true, algorithm) if algorithm.uses_heuristic() => "✔ Admissible: always a shortest route",
         (true, _) => "✔ Always a shortest route here",
         (false, Algorithm::BreadthFirst) => "⚠ It counts moves, and not their cost",
@@ -77,6 +77,6 @@ pub fn verdict(
     ui.label(RichText::new(text).color(colour(if sure { FRONTIER } else { GOAL })));
     let hint = "Find a start and a goal where its route is longer than the shortest";
     if !sure && ui.button("Show me where it fails").on_hover_text(hint).clicked() {
-        commands.queue(counterexample::show(racer.clone(), profile.moves().clone()));
+        commands.queue(counterexample::show(config.clone(), profile.moves().clone()));
     }
 }

@@ -7,12 +7,11 @@ use bevy_egui::egui::{self, Button, ComboBox, DragValue, RichText, Ui};
 use super::{button, buttons, choose, heading, heuristics, results};
 use crate::{
     app::{
-        playback::Playback,
-        setup::{Colouring, Racer, Setup, describe, explain},
-        study::Studies,
+        lab::{playback::Playback, traces::Traces},
+        setup::{Colouring, SearchConfig, Setup, describe, explain},
         theme::colour,
     },
-    palette::app::RACERS,
+    palette::app::COMPARED,
 };
 
 fn algorithms() -> impl Iterator<Item = (Algorithm, &'static str, &'static str)> {
@@ -23,7 +22,7 @@ fn algorithms() -> impl Iterator<Item = (Algorithm, &'static str, &'static str)>
 pub fn watch(
     InMut(ui): InMut<Ui>,
     mut setup: ResMut<Setup>,
-    studies: Res<Studies>,
+    traces: Res<Traces>,
     nav: Single<&NavGrid>,
     mut commands: Commands,
 ) {
@@ -34,9 +33,9 @@ pub fn watch(
         heuristics::choose_heuristic(ui, "Heuristic", &mut setup.watched.heuristic, nav.shape());
     }
     heuristics::verdict(ui, &setup.watched, &nav, nav.profile(), &mut commands);
-    if let Some(study) = studies.shown.first() {
+    if let Some(search) = traces.shown.first() {
         heading(ui, "Result");
-        results::summary(ui, study);
+        results::summary(ui, search);
     }
 }
 
@@ -50,54 +49,62 @@ pub fn compare(
     heading(ui, "Races");
     let contest = "Squared distance ÷ 5 against the exact distance, with a knight's moves";
     let presets = [
-        (Racer::three_heuristics(), "Manhattan, Euclidean, Chebyshev", "A* with each of the three"),
-        (Racer::blind_against_a_star(), "Breadth-first against A*", "What a heuristic saves"),
-        (Racer::engines(), "Jumps and landmarks against A*", "Two ways to explore less"),
-        (Racer::contest(), "The contest heuristic for knights", contest),
+        (
+            SearchConfig::three_heuristics(),
+            "Manhattan, Euclidean, Chebyshev",
+            "A* with each of the three",
+        ),
+        (
+            SearchConfig::blind_against_a_star(),
+            "Breadth-first against A*",
+            "What a heuristic saves",
+        ),
+        (SearchConfig::engines(), "Jumps and landmarks against A*", "Two ways to explore less"),
+        (SearchConfig::contest(), "The contest heuristic for knights", contest),
     ];
-    if choose(ui, 1, &mut setup.racers, presets) {
+    if choose(ui, 1, &mut setup.compared, presets) {
         playback.restart();
-        if setup.racers == Racer::contest() {
+        if setup.compared == SearchConfig::contest() {
             setup.moves = Moves::Knight;
         }
     }
 
     heading(ui, "Searches");
-    let (removable, mut removed) = (setup.racers.len() > 2, None);
-    for (number, racer) in setup.racers.iter_mut().enumerate() {
+    let (removable, mut removed) = (setup.compared.len() > 2, None);
+    for (number, config) in setup.compared.iter_mut().enumerate() {
         ui.push_id(number, |ui| {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
                 ui.spacing_mut().button_padding.x = 4.0;
                 ui.spacing_mut().interact_size.x = 32.0;
-                edit(ui, racer, nav.shape(), colour(RACERS[number]));
+                edit(ui, config, nav.shape(), colour(COMPARED[number]));
                 let remove = ui.add_enabled(removable, Button::new("×").frame(false));
                 if remove.on_hover_text("Remove this search").clicked() {
                     removed = Some(number);
                 }
             });
-            heuristics::verdict(ui, racer, &nav, nav.profile(), &mut commands);
+            heuristics::verdict(ui, config, &nav, nav.profile(), &mut commands);
         });
         ui.add_space(3.0);
     }
     if let Some(number) = removed {
-        setup.racers.remove(number);
+        setup.compared.remove(number);
     }
-    buttons(ui, 1, (setup.racers.len() < Racer::MOST).then_some(()), |ui, size, ()| {
+    buttons(ui, 1, (setup.compared.len() < SearchConfig::MOST).then_some(()), |ui, size, ()| {
         if button(ui, size, "Add a search", "Up to four race at once", false).clicked() {
-            setup.racers.push(Racer::a_star(Heuristic::OCTILE));
+            setup.compared.push(SearchConfig::a_star(Heuristic::OCTILE));
         }
     });
 }
 
-fn edit(ui: &mut Ui, racer: &mut Racer, shape: Shape, tint: egui::Color32) {
-    let name = RichText::new(describe(racer.algorithm).0).color(tint);
-    menu(ui, 110.0, "The algorithm", name, &mut racer.algorithm, algorithms());
-    ui.add_enabled_ui(racer.algorithm.uses_heuristic(), |ui| {
-        let name = RichText::new(explain(&racer.heuristic).0).color(tint);
-        let options = heuristics::options(shape, racer.heuristic.weight());
-        menu(ui, 94.0, "The heuristic", name, &mut racer.heuristic, options);
-        heuristics::weigh(&mut racer.heuristic, |weight| {
+fn edit(ui: &mut Ui, config: &mut SearchConfig, shape: Shape, tint: egui::Color32) {
+    let name = RichText::new(describe(config.algorithm).0).color(tint);
+    menu(ui, 110.0, "The algorithm", name, &mut config.algorithm, algorithms());
+    ui.add_enabled_ui(config.algorithm.uses_heuristic(), |ui| {
+        let name = RichText::new(explain(&config.heuristic).0).color(tint);
+        let options = heuristics::options(shape, config.heuristic.weight());
+        menu(ui, 94.0, "The heuristic", name, &mut config.heuristic, options);
+        heuristics::weigh(&mut config.heuristic, |weight| {
             ui.add(DragValue::new(weight).range(0.0..=5.0).speed(0.01).fixed_decimals(1))
         });
     });

@@ -6,14 +6,15 @@ use bevy_egui::egui::{self, Color32, Image, Mesh, Rect, Sense, Stroke, StrokeKin
 
 use crate::{
     app::{
-        art::{Sprite, Sprites},
-        canvas::diamond,
-        playback::Playback,
+        board::terrain,
+        canvas::{
+            art::{Sprite, Sprites},
+            diamond,
+            tilemap::ramp,
+        },
+        lab::{playback::Playback, traces::Traces},
         setup::{Colouring, Mode, Setup},
-        study::Studies,
-        terrain,
         theme::{colour, quiet},
-        tilemap::ramp,
     },
     palette::{
         EXPLORED, EXPLORED_BACKWARD, FRONTIER, GOAL, GROUND, ROUTE, Rgb, START,
@@ -25,7 +26,7 @@ const SWATCH: f32 = 13.0;
 
 pub fn show(
     InMut(ui): InMut<Ui>,
-    (setup, studies, playback): (Res<Setup>, Res<Studies>, Res<Playback>),
+    (setup, traces, playback): (Res<Setup>, Res<Traces>, Res<Playback>),
     nav: Single<&NavGrid>,
     mut sprites: ResMut<Sprites>,
 ) {
@@ -35,7 +36,7 @@ pub fn show(
             _ = ui.painter().hline(rect.x_range(), rect.center().y, (3.0, colour(ROUTE)));
         });
         if setup.mode != Mode::Agents
-            && studies.shown.iter().any(|study| study.excess() > Some(0.0))
+            && traces.shown.iter().any(|search| search.excess() > Some(0.0))
         {
             entry(ui, "Shortest", |ui, rect| {
                 let ends = [rect.left_center(), rect.right_center()];
@@ -77,21 +78,21 @@ pub fn show(
                 );
             });
         }
-        match studies
+        match traces
             .shown
             .first()
             .filter(|_| setup.shows_search())
-            .map(|study| (study.overlay.colouring, study.overlay.range))
+            .map(|search| (search.tints.colouring, search.tints.range))
         {
             Some((Colouring::State, _)) => {
                 tint(ui, "Explored", EXPLORED);
-                if studies.shown.iter().any(|it| it.request.algorithm == Algorithm::Bidirectional) {
+                if traces.shown.iter().any(|it| it.request.algorithm == Algorithm::Bidirectional) {
                     tint(ui, "From the goal", EXPLORED_BACKWARD);
                 }
                 tint(ui, "Frontier", FRONTIER);
             }
             Some((colouring, range)) => {
-                scale(ui, colouring, Some(range).filter(|_| studies.shown.len() == 1));
+                scale(ui, colouring, Some(range).filter(|_| traces.shown.len() == 1));
             }
             None => {}
         }
@@ -105,7 +106,7 @@ pub fn show(
             });
         }
         if index.is_some_and(|index| index.cells(IndexRole::Landmark).len() > 0)
-            || studies.shown.iter().any(|study| !study.landmarks.is_empty())
+            || traces.shown.iter().any(|search| !search.landmarks.is_empty())
         {
             entry(ui, "Landmark", |ui, rect| _ = ui.painter().add(diamond(rect.center(), 6.5)));
         }

@@ -7,18 +7,21 @@ use rand::RngExt;
 
 use super::{button, buttons};
 use crate::app::{
-    board::{Board, MAX_SIDE},
-    generate::{Kind, Recipe},
-    history::Change,
-    pieces::{Dice, Piece},
-    setup::{Racer, Setup},
-    terrain,
+    board::{
+        Board, MAX_SIDE,
+        generate::{Kind, Recipe},
+        history::Change,
+        terrain,
+    },
+    pieces::Piece,
+    random::SeededRng,
+    setup::{SearchConfig, Setup},
     theme::quiet,
 };
 
 pub fn show(
     InMut(ui): InMut<Ui>,
-    (mut recipe, mut dice): (ResMut<Recipe>, ResMut<Dice>),
+    (mut recipe, mut rng): (ResMut<Recipe>, ResMut<SeededRng>),
     setup: Res<Setup>,
     nav: Single<&NavGrid>,
     pieces: Query<(), With<Piece>>,
@@ -52,7 +55,7 @@ pub fn show(
             let seed = DragValue::new(&mut recipe.seed).update_while_editing(false);
             wanted |= settled(ui.add(seed).on_hover_text("The same seed gives the same map"));
             if ui.button("Another").on_hover_text("Pick a seed at random").clicked() {
-                (recipe.seed, wanted) = (dice.random_range(0..10_000), true);
+                (recipe.seed, wanted) = (rng.random_range(0..10_000), true);
             }
         });
     });
@@ -67,7 +70,7 @@ pub fn show(
         }
         if like.chequered != setup.chequered {
             like.moves = if like.chequered { Moves::Knight } else { Moves::EIGHT };
-            like.watched = Racer::a_star(like.heuristic_of(false).clone());
+            like.watched = SearchConfig::a_star(like.heuristic_of(false).clone());
         }
         let board = Board::populated(recipe.grid(), &like, pieces.iter().len());
         commands.queue(Change::Board(Box::new(board)));

@@ -7,8 +7,7 @@ use super::heading;
 use crate::{
     app::{
         canvas::brief,
-        playback::Playback,
-        study::Studies,
+        lab::{playback::Playback, traces::Traces},
         theme::{colour, count, quiet},
     },
     palette::{FRONTIER, app::TEXT},
@@ -17,10 +16,10 @@ use crate::{
 pub const WIDTH: f32 = 186.0;
 const ROW: f32 = 19.0;
 
-pub fn show(InMut(ui): InMut<Ui>, studies: Res<Studies>, playback: Res<Playback>) {
-    let Some(study) = studies.shown.first() else { return };
+pub fn show(InMut(ui): InMut<Ui>, traces: Res<Traces>, playback: Res<Playback>) {
+    let Some(search) = traces.shown.first() else { return };
     let rows = (ui.available_height() / ROW - 3.0).min(16.0) as usize;
-    let (length, head) = study.trace.queue_at(playback.step(), rows);
+    let (length, head) = search.trace.queue_at(playback.step(), rows);
     heading(ui, &format!("Queue of {}", count(length as u64)));
     let grid = Grid::new("queue").min_col_width(34.0).min_row_height(ROW).spacing([5.0, 0.0]);
     grid.show(ui, |ui| {

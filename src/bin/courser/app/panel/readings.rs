@@ -7,18 +7,18 @@ use egui_plot::{Line, Plot, PlotPoints};
 
 use crate::{
     app::{
-        meter::{Meter, Reading},
         setup::Setup,
         theme::{colour, count, duration, quiet},
+        timings::{Reading, Timings},
     },
-    palette::{Rgb, app::RACERS},
+    palette::{Rgb, app::COMPARED},
 };
 
 pub const WIDTH: f32 = 200.0;
 
 pub fn switches(InMut(ui): InMut<Ui>, mut setup: ResMut<Setup>, mut nav: Single<&mut NavGrid>) {
     CollapsingHeader::new("Performance").show_unindented(ui, |ui| {
-        ui.checkbox(&mut setup.meters, "Live plots")
+        ui.checkbox(&mut setup.plots, "Live plots")
             .on_hover_text("Routes a second, and the time that they take");
         ui.horizontal(|ui| {
             ui.checkbox(&mut setup.index_shown, "Show the index")
@@ -51,16 +51,16 @@ fn index_state(grid: &Grid) -> String {
     }
 }
 
-pub fn plots(InMut(ui): InMut<Ui>, meter: Res<Meter>, nav: Single<&NavGrid>) {
-    let now = meter.readings.back().copied().unwrap_or_default();
+pub fn plots(InMut(ui): InMut<Ui>, timings: Res<Timings>, nav: Single<&NavGrid>) {
+    let now = timings.readings.back().copied().unwrap_or_default();
     let charts: [(String, fn(&Reading) -> f64); 3] = [
         (format!("{} routes a second", count(now.routes_a_second as u64)), |it| it.routes_a_second),
         (format!("{} a tick in the plugin", duration(now.tick)), |it| it.tick.as_secs_f64()),
         (format!("{} a frame in the app", duration(now.frame)), |it| it.frame.as_secs_f64()),
     ];
-    for (((title, value), tint), number) in charts.into_iter().zip(RACERS).zip(0..) {
+    for (((title, value), tint), number) in charts.into_iter().zip(COMPARED).zip(0..) {
         ui.colored_label(colour(tint), title);
-        chart(ui, number, meter.readings.iter().map(value).collect(), tint);
+        chart(ui, number, timings.readings.iter().map(value).collect(), tint);
     }
     ui.label(quiet(index_state(&nav)));
 }

@@ -7,26 +7,28 @@ use egui_plot::{Bar, BarChart, Plot};
 
 use crate::{
     app::{
+        lab::{
+            benchmark::{Benchmark, QUERIES, Score},
+            traces::{TracedSearch, Traces},
+        },
         setup::Setup,
-        study::{Studies, Study},
-        survey::{QUERIES, Score, Survey},
         theme::{colour, count, duration, quiet},
     },
     palette::{
         GOAL,
-        app::{RACERS, TEXT},
+        app::{COMPARED, TEXT},
     },
 };
 
 const ROW: f32 = 18.0;
 
 /// Three figures about one search.
-pub fn summary(ui: &mut Ui, study: &Study) {
-    let cost = study.trace.result().map_or("–".into(), |route| route.cost().to_string());
+pub fn summary(ui: &mut Ui, search: &TracedSearch) {
+    let cost = search.trace.result().map_or("–".into(), |route| route.cost().to_string());
     let figures = [
         (cost, "cost"),
-        (count(study.trace.step_count()), "cells expanded"),
-        (duration(study.time), "search time"),
+        (count(search.trace.step_count()), "cells expanded"),
+        (duration(search.time), "search time"),
     ];
     ui.columns(3, |columns| {
         for (ui, (figure, name)) in columns.iter_mut().zip(figures) {
@@ -35,12 +37,12 @@ pub fn summary(ui: &mut Ui, study: &Study) {
             ui.label(quiet(name).small());
         }
     });
-    let warning = match (study.trace.result(), study.excess()) {
+    let warning = match (search.trace.result(), search.excess()) {
         (Err(reason), _) => format!("No route: {reason}."),
         (_, Some(excess)) if excess > 0.0 => {
             format!("{} longer than the shortest.", percent(excess))
         }
-        _ if study.trace.step_count() == 0 => {
+        _ if search.trace.step_count() == 0 => {
             ui.label(quiet("Answered without a search."));
             return;
         }
@@ -56,20 +58,20 @@ fn percent(share: f64) -> String {
 /// The table and the plot of a comparison.
 pub fn show(
     InMut(ui): InMut<Ui>,
-    (setup, studies): (Res<Setup>, Res<Studies>),
-    mut survey: ResMut<Survey>,
+    (setup, traces): (Res<Setup>, Res<Traces>),
+    mut benchmark: ResMut<Benchmark>,
     nav: Single<&NavGrid>,
 ) {
-    let (scores, tried) = if survey.wanted {
-        let scores = survey.scores(&nav, &setup.racers);
+    let (scores, tried) = if benchmark.wanted {
+        let scores = benchmark.scores(&nav, &setup.compared);
         (scores.each.clone(), scores.tried)
     } else {
-        survey.abandon();
-        let score = |study: &Study| match (study.trace.result(), &study.shortest) {
-            (Ok(route), Some(shortest)) => Score::of(route, study.time, shortest.cost()),
+        benchmark.abandon();
+        let score = |search: &TracedSearch| match (search.trace.result(), &search.shortest) {
+            (Ok(route), Some(shortest)) => Score::of(route, search.time, shortest.cost()),
             _ => Score::default(),
         };
-        (studies.shown.iter().map(score).collect(), QUERIES)
+        (traces.shown.iter().map(score).collect(), QUERIES)
     };
     if tried < QUERIES {
         ui.ctx().request_repaint();
@@ -78,14 +80,15 @@ pub fn show(
         let grid = egui::Grid::new("results").min_col_width(54.0).min_row_height(ROW);
         let table = grid.spacing([10.0, 1.0]).show(ui, |ui| {
             let label =
-                format!("{} random queries", count(if survey.wanted { tried } else { QUERIES }));
-            ui.checkbox(&mut survey.wanted, label).on_hover_text("Show the means over many routes");
+                format!("{} random queries", count(if benchmark.wanted { tried } else { QUERIES }));
+            ui.checkbox(&mut benchmark.wanted, label)
+                .on_hover_text("Show the means over many routes");
             for title in ["Expanded", "Time", "Cost", "Excess"] {
                 ui.label(quiet(title));
             }
             ui.end_row();
-            for ((racer, score), tint) in setup.racers.iter().zip(&scores).zip(RACERS) {
-                ui.colored_label(colour(tint), racer.title());
+            for ((config, score), tint) in setup.compared.iter().zip(&scores).zip(COMPARED) {
+                ui.colored_label(colour(tint), config.title());
                 row(ui, score);
                 ui.end_row();
             }
@@ -114,7 +117,7 @@ fn row(ui: &mut Ui, score: &Score) {
 
 /// A bar for each row of the table.
 fn plot(ui: &mut Ui, scores: &[Score], height: f32) {
-    let bars = scores.iter().zip(RACERS).zip(0..).map(|((score, tint), row)| {
+    let bars = scores.iter().zip(COMPARED).zip(0..).map(|((score, tint), row)| {
         let mean = score.expanded as f64 / f64::from(score.queries.max(1));
         Bar::new(-f64::from(row) - 0.5, mean)
             .width(0.6)

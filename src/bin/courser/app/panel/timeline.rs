@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align, Button, DragValue, Layout, Slider, Ui, vec2};
 
 use super::lab;
 use crate::app::{
-    playback::Playback,
+    lab::playback::Playback,
     setup::Setup,
     theme::{count, quiet},
 };

@@ -10,11 +10,13 @@ use bevy_egui::egui::{
 use super::buttons;
 use crate::{
     app::{
-        art::{Sprite, Sprites},
-        history::{self, History},
+        board::history::{self, History},
+        canvas::{
+            art::{Sprite, Sprites},
+            camera::MapCamera,
+        },
         theme::colour,
         tools::{Stroke, Tool, Toolbox},
-        view::View,
     },
     palette::{
         GOAL,
@@ -26,7 +28,7 @@ const ICON: f32 = 21.0;
 
 pub fn show(
     InMut(ui): InMut<Ui>,
-    (mut toolbox, mut sprites, mut view): (ResMut<Toolbox>, ResMut<Sprites>, ResMut<View>),
+    (mut toolbox, mut sprites, mut camera): (ResMut<Toolbox>, ResMut<Sprites>, ResMut<MapCamera>),
     history: Res<History>,
     nav: Single<&NavGrid>,
     mut commands: Commands,
@@ -86,7 +88,7 @@ pub fn show(
         ui.add(width).on_hover_text("The width of the brush, in cells ([ and ])");
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.button("Fit").on_hover_text("Show the whole map (F). The wheel zooms").clicked() {
-                view.fit();
+                camera.fit();
             }
             let redo = ui.add_enabled(history.can_redo(), Button::new("Redo"));
             if redo.on_hover_text("Redo (Ctrl+Shift+Z)").clicked() {

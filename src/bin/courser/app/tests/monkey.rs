@@ -9,10 +9,10 @@ use tempfile::TempDir;
 
 use super::User;
 use crate::app::{
-    Scene,
+    Demo,
+    board::history::{self, Change, History},
     documents::Drafts,
-    history::{self, Change, History},
-    pieces::Dice,
+    random::SeededRng,
 };
 
 const KEYS: [Key; 21] = {
@@ -43,26 +43,26 @@ const KEYS: [Key; 21] = {
 };
 
 /// Acts at random, and then undoes it all.
-fn play(scene: Scene, seed: u64, actions: u32) {
-    let (folder, mut user, mut dice) =
-        (TempDir::new().unwrap(), User::opens(scene), Dice::new(seed));
+fn play(scene: Demo, seed: u64, actions: u32) {
+    let (folder, mut user, mut rng) =
+        (TempDir::new().unwrap(), User::opens(scene), SeededRng::new(seed));
     user.world().insert_resource(Drafts::in_folder(folder.path().join("drafts")));
     let (before, file) = (user.grid(), folder.path().join("a.courser"));
     let scenes: Vec<_> =
-        Scene::value_variants().iter().filter(|&&it| it != Scene::TenThousand).collect();
+        Demo::value_variants().iter().filter(|&&it| it != Demo::TenThousand).collect();
     user.clicks("Agents");
     user.clicks("Goals, range and size");
     for _ in 0..actions {
         // Below the File menu, whose dialogs would write where the tests are run.
         let mut anywhere =
-            || Pos2::new(dice.random_range(0.0..1024.0), dice.random_range(36.0..700.0));
+            || Pos2::new(rng.random_range(0.0..1024.0), rng.random_range(36.0..700.0));
         let (from, to) = (anywhere(), anywhere());
-        match dice.random_range(0..40) {
-            0..6 => user.presses(Modifiers::NONE, *KEYS.choose(&mut *dice).unwrap()),
+        match rng.random_range(0..40) {
+            0..6 => user.presses(Modifiers::NONE, *KEYS.choose(&mut *rng).unwrap()),
             6..9 => user.presses(Modifiers::COMMAND, Key::Z),
             9 => user.presses(Modifiers::COMMAND, Key::Y),
             10 => Command::apply(
-                Change::Board(Box::new(scenes.choose(&mut *dice).unwrap().board())),
+                Change::Board(Box::new(scenes.choose(&mut *rng).unwrap().board())),
                 user.world(),
             ),
             11 => _ = user.0.set_size([800.0 + from.x, 520.0 + from.y].into()),
@@ -93,7 +93,7 @@ fn play(scene: Scene, seed: u64, actions: u32) {
 
 #[test]
 fn random_actions_break_nothing_and_are_all_undone() {
-    for (seed, scene) in (0..).zip([Scene::Ruins, Scene::FiveByFive, Scene::Gate, Scene::Hexes]) {
+    for (seed, scene) in (0..).zip([Demo::Ruins, Demo::FiveByFive, Demo::Gate, Demo::Hexes]) {
         play(scene, seed, 150);
     }
 }
@@ -101,5 +101,5 @@ fn random_actions_break_nothing_and_are_all_undone() {
 #[test]
 #[ignore = "takes minutes"]
 fn thousands_of_random_actions_break_nothing() {
-    (100..108).for_each(|seed| play(Scene::Ruins, seed, 600));
+    (100..108).for_each(|seed| play(Demo::Ruins, seed, 600));
 }

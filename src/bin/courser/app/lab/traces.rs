@@ -10,25 +10,26 @@ use bevy::prelude::*;
 use bevy_courser::{Algorithm, Field, IndexRole, Revision, Trace, prelude::*};
 use bevy_egui::egui::Ui;
 
-use super::{
-    overlay::Overlay,
-    pieces::{Piece, Roster},
-    setup::{Colouring, Mode, Setup},
+use super::tints::Tints;
+use crate::{
+    app::{
+        pieces::{Piece, Roster},
+        setup::{Colouring, Mode, Setup},
+    },
+    landmarks::{prepare_landmarks, steers_by_landmarks},
 };
-
-use crate::cli::prepare_landmarks;
 
 /// Larger maps are traced on another thread, so that the window never waits.
 const INLINE_CELLS: usize = 128 * 128;
 
 #[derive(Clone, PartialEq)]
-struct Question {
+struct Subject {
     requests: Vec<Request>,
     colouring: Colouring,
     revision: Revision,
 }
 
-pub struct Study {
+pub struct TracedSearch {
     pub request: Request,
     pub trace: Trace,
     /// How long the search takes when nobody watches.
@@ -37,26 +38,26 @@ pub struct Study {
     pub shortest: Option<Route>,
     /// The true cost to the goal, if the colouring needs it.
     pub field: Option<Arc<Field>>,
-    pub overlay: Arc<Overlay>,
+    pub tints: Arc<Tints>,
     /// The landmarks that it steers by.
     pub landmarks: Vec<Cell>,
 }
 
-/// The map as it was at a revision. It is kept between questions for the sake of its landmarks.
+/// The map as it was at a revision. It is kept between traces for the sake of its landmarks.
 struct Snapshot(Revision, Grid);
 
 #[derive(Resource, Default)]
-pub struct Studies {
+pub struct Traces {
     /// One for each pane, or none.
-    pub shown: Vec<Study>,
-    asked: Option<Question>,
-    worker: Option<JoinHandle<(Vec<Study>, Snapshot)>>,
+    pub shown: Vec<TracedSearch>,
+    asked: Option<Subject>,
+    worker: Option<JoinHandle<(Vec<TracedSearch>, Snapshot)>>,
     copy: Option<Snapshot>,
 }
 
-impl Studies {
-    fn adopt(&mut self, (studies, copy): (Vec<Study>, Snapshot)) {
-        (self.shown, self.copy) = (studies, Some(copy));
+impl Traces {
+    fn adopt(&mut self, (traces, copy): (Vec<TracedSearch>, Snapshot)) {
+        (self.shown, self.copy) = (traces, Some(copy));
     }
 
     pub fn is_busy(&self) -> bool {
@@ -64,7 +65,7 @@ impl Studies {
     }
 }
 
-impl Study {
+impl TracedSearch {
     /// How much more than the shortest its route costs, as a share of that.
     pub fn excess(&self) -> Option<f64> {
         Some(excess(self.trace.result().ok()?.cost(), self.shortest.as_ref()?.cost()))
@@ -81,44 +82,45 @@ pub fn update(
     roster: Res<Roster>,
     nav: Single<&NavGrid>,
     pieces: Query<&Piece>,
-    mut studies: ResMut<Studies>,
+    mut traces: ResMut<Traces>,
 ) {
-    if let Some(Ok(answer)) = studies.worker.take_if(|it| it.is_finished()).map(JoinHandle::join) {
-        studies.adopt(answer);
+    if let Some(Ok(answer)) = traces.worker.take_if(|it| it.is_finished()).map(JoinHandle::join) {
+        traces.adopt(answer);
     }
     let selected = roster.selected.and_then(|entity| pieces.get(entity).ok());
-    let question = ask(&setup, selected, nav.revision());
+    let subject = ask(&setup, selected, nav.revision());
     // What was traced on another map must not be drawn over this one.
-    let (bounds, panes) = (nav.bounds(), question.requests.len());
-    if studies.shown.len() != panes || studies.shown.iter().any(|it| it.overlay.bounds != bounds) {
-        studies.shown.clear();
-        studies.asked.take_if(|asked| *asked == question);
+    let (bounds, panes) = (nav.bounds(), subject.requests.len());
+    if traces.shown.len() != panes || traces.shown.iter().any(|it| it.tints.bounds != bounds) {
+        traces.shown.clear();
+        traces.asked.take_if(|asked| *asked == subject);
     }
-    if !studies.is_busy() && studies.asked.as_ref() != Some(&question) {
-        studies.asked = Some(question.clone());
+    if !traces.is_busy() && traces.asked.as_ref() != Some(&subject) {
+        traces.asked = Some(subject.clone());
         // The plugin may have built an index since, and an automatic search should show that.
-        let automatic = question.requests.iter().any(|it| it.heuristic == Heuristic::AUTO);
-        let kept = studies.copy.take().filter(|copy| copy.0 == nav.revision() && !automatic);
+        let automatic = subject.requests.iter().any(|it| it.heuristic == Heuristic::AUTO);
+        let kept = traces.copy.take().filter(|copy| copy.0 == nav.revision() && !automatic);
         let mut copy = kept.unwrap_or_else(|| Snapshot(nav.revision(), Grid::clone(&nav)));
-        let answer = move || (question.answer(&mut copy.1), copy);
+        let answer = move || (subject.answer(&mut copy.1), copy);
         if bounds.area() <= INLINE_CELLS || panes == 0 {
-            studies.adopt(answer());
+            traces.adopt(answer());
         } else {
-            studies.worker = Some(thread::spawn(answer));
+            traces.worker = Some(thread::spawn(answer));
         }
     }
-    if studies.is_busy() {
+    if traces.is_busy() {
         ui.ctx().request_repaint();
     }
 }
 
-fn ask(setup: &Setup, selected: Option<&Piece>, revision: Revision) -> Question {
+fn ask(setup: &Setup, selected: Option<&Piece>, revision: Revision) -> Subject {
     if setup.mode != Mode::Agents {
-        let requests = setup.searches().iter().map(|racer| racer.request(setup.start, setup.goal));
+        let requests =
+            setup.searches().iter().map(|config| config.request(setup.start, setup.goal));
         let requests = requests
             .map(|request| request.with_profile(setup.profile(setup.moves.clone())))
             .collect();
-        return Question { requests, colouring: setup.colouring, revision };
+        return Subject { requests, colouring: setup.colouring, revision };
     }
     let request = selected.and_then(|piece| {
         let (start, goal) = piece.trip?;
@@ -130,11 +132,11 @@ fn ask(setup: &Setup, selected: Option<&Piece>, revision: Revision) -> Question 
         )
     });
     let colouring = if setup.heat_map { Colouring::Distance } else { Colouring::State };
-    Question { requests: request.into_iter().collect(), colouring, revision }
+    Subject { requests: request.into_iter().collect(), colouring, revision }
 }
 
-impl Question {
-    fn answer(self, grid: &mut Grid) -> Vec<Study> {
+impl Subject {
+    fn answer(self, grid: &mut Grid) -> Vec<TracedSearch> {
         self.requests.iter().for_each(|request| prepare_landmarks(grid, request));
         let grid = &*grid;
         let Some(first) = self.requests.first() else { return Vec::new() };
@@ -144,15 +146,13 @@ impl Question {
         let needs_field = matches!(self.colouring, Colouring::Error | Colouring::Distance);
         let field =
             needs_field.then(|| Arc::new(grid.flow_field(first.goals().iter().copied(), &profile)));
-        let study = |request: Request| {
+        let search = |request: Request| {
             let trace = grid.trace(&request);
-            let index = grid
-                .index(&profile)
-                .filter(|_| request.heuristic.name() == Heuristic::LANDMARKS.name());
-            let overlay = Overlay::new(grid, &request, &trace, self.colouring, field.as_deref());
-            Study {
+            let index = grid.index(&profile).filter(|_| steers_by_landmarks(&request));
+            let tints = Tints::new(grid, &request, &trace, self.colouring, field.as_deref());
+            TracedSearch {
                 time: time(grid, &request),
-                overlay: Arc::new(overlay),
+                tints: Arc::new(tints),
                 landmarks: index
                     .map(|index| index.cells(IndexRole::Landmark).collect())
                     .unwrap_or_default(),
@@ -162,7 +162,7 @@ impl Question {
                 trace,
             }
         };
-        self.requests.into_iter().map(study).collect()
+        self.requests.into_iter().map(search).collect()
     }
 }
 

@@ -12,13 +12,13 @@ const PERIOD: Duration = Duration::from_millis(250);
 const KEPT: usize = 120;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Meter>()
+    app.init_resource::<Timings>()
         .add_systems(FixedUpdate, begin_tick.before(CourserSystems::Notice))
         .add_systems(FixedUpdate, end_tick.after(CourserSystems::Move));
 }
 
 #[derive(Resource, Default)]
-pub struct Meter {
+pub struct Timings {
     /// One for each quarter of a second, oldest first.
     pub readings: VecDeque<Reading>,
     began: Option<Instant>,
@@ -55,29 +55,29 @@ impl Tally {
 pub fn timed(world: &mut World, frame: impl FnOnce(&mut World)) {
     let began = Instant::now();
     frame(world);
-    let meter = &mut *world.resource_mut::<Meter>();
-    meter.frames.add(began);
-    let period = meter.began.get_or_insert(began).elapsed();
+    let timings = &mut *world.resource_mut::<Timings>();
+    timings.frames.add(began);
+    let period = timings.began.get_or_insert(began).elapsed();
     if period >= PERIOD {
-        meter.began = Some(Instant::now());
-        if meter.readings.len() == KEPT {
-            meter.readings.pop_front();
+        timings.began = Some(Instant::now());
+        if timings.readings.len() == KEPT {
+            timings.readings.pop_front();
         }
-        meter.readings.push_back(Reading {
-            routes_a_second: std::mem::take(&mut meter.routes) as f64 / period.as_secs_f64(),
-            tick: meter.ticks.take_mean(),
-            frame: meter.frames.take_mean(),
+        timings.readings.push_back(Reading {
+            routes_a_second: std::mem::take(&mut timings.routes) as f64 / period.as_secs_f64(),
+            tick: timings.ticks.take_mean(),
+            frame: timings.frames.take_mean(),
         });
     }
 }
 
-fn begin_tick(mut meter: ResMut<Meter>) {
-    meter.tick_began = Some(Instant::now());
+fn begin_tick(mut timings: ResMut<Timings>) {
+    timings.tick_began = Some(Instant::now());
 }
 
-fn end_tick(mut meter: ResMut<Meter>, routes: Query<(), Changed<Route>>) {
-    if let Some(began) = meter.tick_began.take() {
-        meter.ticks.add(began);
+fn end_tick(mut timings: ResMut<Timings>, routes: Query<(), Changed<Route>>) {
+    if let Some(began) = timings.tick_began.take() {
+        timings.ticks.add(began);
     }
-    meter.routes += routes.iter().count();
+    timings.routes += routes.iter().count();
 }

@@ -9,9 +9,11 @@ use std::{
 use bevy::prelude::*;
 use bevy_courser::{Revision, prelude::*};
 
-use super::{pieces::Dice, setup::Racer, study};
-
-use crate::cli::prepare_landmarks;
+use super::traces;
+use crate::{
+    app::{random::SeededRng, setup::SearchConfig},
+    landmarks::prepare_landmarks,
+};
 
 pub const QUERIES: u32 = 1000;
 
@@ -27,7 +29,7 @@ pub struct Score {
     pub too_long: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scores {
     pub each: Vec<Score>,
     /// The queries tried. Those with no route are left out of the scores.
@@ -35,13 +37,13 @@ pub struct Scores {
 }
 
 #[derive(Resource, Default)]
-pub struct Survey {
+pub struct Benchmark {
     pub wanted: bool,
-    subject: Option<(Revision, Vec<Racer>)>,
+    subject: Option<(Revision, Vec<SearchConfig>)>,
     scores: Arc<Mutex<Scores>>,
 }
 
-impl Survey {
+impl Benchmark {
     /// Stops any work in the background.
     pub fn abandon(&mut self) {
         if self.subject.take().is_some() {
@@ -50,22 +52,22 @@ impl Survey {
     }
 
     /// The scores so far. It begins again whenever the map or the searches change.
-    pub fn scores(&mut self, grid: &Grid, racers: &[Racer]) -> MutexGuard<'_, Scores> {
-        let subject = (grid.revision(), racers.to_vec());
+    pub fn scores(&mut self, grid: &Grid, compared: &[SearchConfig]) -> MutexGuard<'_, Scores> {
+        let subject = (grid.revision(), compared.to_vec());
         if self.subject.as_ref() != Some(&subject) {
             self.scores =
-                Arc::new(Mutex::new(Scores { each: vec![default(); racers.len()], tried: 0 }));
+                Arc::new(Mutex::new(Scores { each: vec![default(); compared.len()], tried: 0 }));
             self.subject = Some(subject);
-            let (mut grid, racers, scores) =
-                (grid.clone(), racers.to_vec(), Arc::downgrade(&self.scores));
+            let (mut grid, compared, scores) =
+                (grid.clone(), compared.to_vec(), Arc::downgrade(&self.scores));
             thread::spawn(move || {
-                for racer in &racers {
-                    prepare_landmarks(&mut grid, &racer.request(Cell::ZERO, Cell::ZERO));
+                for config in &compared {
+                    prepare_landmarks(&mut grid, &config.request(Cell::ZERO, Cell::ZERO));
                 }
-                let mut dice = Dice::default();
+                let mut rng = SeededRng::default();
                 for _ in 0..QUERIES {
-                    let results = query(&grid, &racers, &mut dice).unwrap_or_default();
-                    // Nobody holds the scores of a survey that is out of date.
+                    let results = query(&grid, &compared, &mut rng).unwrap_or_default();
+                    // Nobody holds the scores of a benchmark that is out of date.
                     let Some(scores) = scores.upgrade() else { return };
                     let mut scores = scores.lock().unwrap_or_else(PoisonError::into_inner);
                     scores.tried += 1;
@@ -84,7 +86,7 @@ impl Score {
             expanded: route.expanded(),
             time,
             cost: route.cost(),
-            excess: study::excess(route.cost(), shortest),
+            excess: traces::excess(route.cost(), shortest),
             too_long: (route.cost() > shortest).into(),
         }
     }
@@ -99,13 +101,13 @@ impl Score {
     }
 }
 
-fn query(grid: &Grid, racers: &[Racer], dice: &mut Dice) -> Option<Vec<Score>> {
-    let (start, goal) = dice.open_cell(grid).zip(dice.open_cell(grid))?;
+fn query(grid: &Grid, compared: &[SearchConfig], rng: &mut SeededRng) -> Option<Vec<Score>> {
+    let (start, goal) = rng.open_cell(grid).zip(rng.open_cell(grid))?;
     let shortest = grid.route(start, goal).ok()?.cost();
-    let score = |racer: &Racer| {
-        let (request, began) = (racer.request(start, goal), Instant::now());
+    let score = |config: &SearchConfig| {
+        let (request, began) = (config.request(start, goal), Instant::now());
         let route = grid.find(&request).ok()?;
         Some(Score::of(&route, began.elapsed(), shortest))
     };
-    racers.iter().map(score).collect()
+    compared.iter().map(score).collect()
 }

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 use bevy_courser::prelude::*;
 
-use super::{
-    board::{Board, nav_mut},
+use super::{Board, nav_mut};
+use crate::app::{
     documents::Drafts,
     pieces::{self, Piece},
 };

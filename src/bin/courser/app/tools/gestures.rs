@@ -6,14 +6,12 @@ use bevy_egui::egui::{PointerButton, Pos2};
 
 use super::{Stroke, Tool, Toolbox, strokes};
 use crate::app::{
+    board::{history::Change, terrain},
+    canvas::camera::{MapCamera, Viewport},
     documents::Drafts,
-    errands,
-    history::Change,
-    pieces::{self, Grouped, Piece, Roster},
-    playback::Playback,
+    lab::playback::Playback,
+    pieces::{self, Grouped, Piece, Roster, goals},
     setup::{Mode, Setup},
-    terrain,
-    view::{Lens, View},
 };
 
 /// A drag of fewer points than this is a click.
@@ -45,10 +43,10 @@ pub(super) enum Gesture {
 }
 
 #[derive(SystemParam)]
-pub struct Hand<'w, 's> {
+pub struct Gestures<'w, 's> {
     pub(super) toolbox: ResMut<'w, Toolbox>,
     pub(super) setup: ResMut<'w, Setup>,
-    pub(super) view: ResMut<'w, View>,
+    pub(super) camera: ResMut<'w, MapCamera>,
     roster: ResMut<'w, Roster>,
     drafts: ResMut<'w, Drafts>,
     pub(super) playback: ResMut<'w, Playback>,
@@ -57,17 +55,21 @@ pub struct Hand<'w, 's> {
     pub(super) commands: Commands<'w, 's>,
 }
 
-impl Hand<'_, '_> {
+impl Gestures<'_, '_> {
     pub(super) fn press(&mut self, position: Pos2, button: PointerButton) {
-        let found = self.view.lenses().enumerate().find(|(_, lens)| lens.pane.contains(position));
-        let Some((pane, lens)) = found else { return };
-        let point = lens.to_point(position);
+        let found = self
+            .camera
+            .viewports()
+            .enumerate()
+            .find(|(_, viewport)| viewport.pane.contains(position));
+        let Some((pane, viewport)) = found else { return };
+        let point = viewport.to_point(position);
         let gesture = match (button, self.toolbox.tool) {
             (PointerButton::Secondary, _) => {
                 self.begin_stroke(Terrain::GROUND, self.nav.shape().cell_at(point))
             }
             (PointerButton::Primary, tool) if tool != Tool::Pan => {
-                self.handle_at(lens, point).or_else(|| self.use_tool(tool, lens, point))
+                self.handle_at(viewport, point).or_else(|| self.use_tool(tool, viewport, point))
             }
             _ => Some(Gesture::Pan),
         };
@@ -78,11 +80,11 @@ impl Hand<'_, '_> {
     pub(super) fn release(&mut self, position: Pos2, button: PointerButton, shift: bool) {
         self.drag_to(position);
         let Some(drag) = self.toolbox.drag.take_if(|drag| drag.button == button) else { return };
-        let Some(lens) = self.view.lenses().nth(drag.pane) else { return };
-        let point = lens.to_point(lens.pane.clamp(position));
+        let Some(viewport) = self.camera.viewports().nth(drag.pane) else { return };
+        let point = viewport.to_point(viewport.pane.clamp(position));
         let cell = self.nav.shape().cell_at(point);
         match drag.gesture {
-            Gesture::Join(from) if lens.pane.contains(position) && self.nav.is_open(cell) => {
+            Gesture::Join(from) if viewport.pane.contains(position) && self.nav.is_open(cell) => {
                 self.commands.queue(Change::Links(vec![
                     ([from, cell], Some(1.0)),
                     ([cell, from], Some(1.0)),
@@ -98,16 +100,16 @@ impl Hand<'_, '_> {
                 let rim = shift.then_some(2 * self.toolbox.reach + 1);
                 self.paint(strokes::rectangle(self.nav.bounds(), [from, cell], rim), terrain);
             }
-            Gesture::Select(corner) if corner.distance(point) * lens.zoom > CLICK => {
+            Gesture::Select(corner) if corner.distance(point) * viewport.zoom > CLICK => {
                 let area = Rect::from_corners(corner, point);
                 self.select(|_, at| area.contains(at));
             }
             Gesture::Select(_) => {
-                if let Some(piece) = self.piece_at(lens, point) {
+                if let Some(piece) = self.piece_at(viewport, point) {
                     self.select(|entity, _| entity == piece);
                 } else {
                     let goal = self.nav.nearest_open(cell, self.nav.profile()).unwrap_or(cell);
-                    self.commands.run_system_cached_with(errands::order, goal);
+                    self.commands.run_system_cached_with(goals::order, goal);
                 }
             }
             _ => {}
@@ -128,13 +130,13 @@ impl Hand<'_, '_> {
         self.roster.selected = first;
     }
 
-    fn piece_at(&self, lens: Lens, point: Vec2) -> Option<Entity> {
-        self.pieces_at(lens, point).next().map(|(entity, _)| entity)
+    fn piece_at(&self, viewport: Viewport, point: Vec2) -> Option<Entity> {
+        self.pieces_at(viewport, point).next().map(|(entity, _)| entity)
     }
 
     /// The start or the goal, if a point is on it.
-    pub(super) fn handle_at(&self, lens: Lens, point: Vec2) -> Option<Gesture> {
-        let holds = |cell: &Cell| touches(lens, point, self.nav.shape().centre(*cell));
+    pub(super) fn handle_at(&self, viewport: Viewport, point: Vec2) -> Option<Gesture> {
+        let holds = |cell: &Cell| touches(viewport, point, self.nav.shape().centre(*cell));
         let in_lab = self.setup.mode != Mode::Agents;
         let goal = if in_lab || self.setup.rally {
             Some(self.setup.goal)
@@ -146,14 +148,14 @@ impl Hand<'_, '_> {
         goal.filter(holds).map(|_| Gesture::MoveGoal).or(start)
     }
 
-    fn use_tool(&mut self, tool: Tool, lens: Lens, point: Vec2) -> Option<Gesture> {
+    fn use_tool(&mut self, tool: Tool, viewport: Viewport, point: Vec2) -> Option<Gesture> {
         let (cell, in_lab) = (self.nav.shape().cell_at(point), self.setup.mode != Mode::Agents);
         match tool {
             Tool::Paint(terrain) if tool == Tool::ERASE || self.toolbox.stroke != Stroke::Brush => {
                 self.begin_stroke(terrain, cell)
             }
             Tool::Paint(terrain) => {
-                let piece = self.piece_at(lens, point);
+                let piece = self.piece_at(viewport, point);
                 if let Some(piece) = piece {
                     self.select(|entity, _| entity == piece);
                 }
@@ -174,18 +176,18 @@ impl Hand<'_, '_> {
         }
     }
 
-    fn pieces_at(&self, lens: Lens, point: Vec2) -> impl Iterator<Item = (Entity, u32)> {
+    fn pieces_at(&self, viewport: Viewport, point: Vec2) -> impl Iterator<Item = (Entity, u32)> {
         let shown = self.pieces.iter().filter(|_| self.setup.mode == Mode::Agents);
         shown
-            .filter(move |(.., place)| touches(lens, point, place.translation.truncate()))
+            .filter(move |(.., place)| touches(viewport, point, place.translation.truncate()))
             .map(|(entity, piece, _)| (entity, piece.id))
     }
 
     pub(super) fn drag_to(&mut self, position: Pos2) {
         let Some(mut drag) = self.toolbox.drag else { return };
-        let Some(lens) = self.view.lenses().nth(drag.pane) else { return };
+        let Some(viewport) = self.camera.viewports().nth(drag.pane) else { return };
         let last = std::mem::replace(&mut drag.last, position);
-        let [from, to] = [last, position].map(|at| lens.to_point(lens.pane.clamp(at)));
+        let [from, to] = [last, position].map(|at| viewport.to_point(viewport.pane.clamp(at)));
         let [first, cell] = [from, to].map(|point| self.nav.shape().cell_at(point));
         match drag.gesture {
             Gesture::PaintIfDragged(_) if first == cell => {}
@@ -196,7 +198,7 @@ impl Hand<'_, '_> {
                     terrain,
                 );
                 if terrain == Terrain::GROUND {
-                    let mut ids: Vec<_> = self.pieces_at(lens, to).map(|(_, id)| id).collect();
+                    let mut ids: Vec<_> = self.pieces_at(viewport, to).map(|(_, id)| id).collect();
                     ids.sort_unstable();
                     self.commands.queue(Change::Remove(ids));
                     let links =
@@ -211,9 +213,9 @@ impl Hand<'_, '_> {
                 self.drafts.note_edit();
             }
             Gesture::MoveGoal if self.nav.is_open(cell) => {
-                self.commands.run_system_cached_with(errands::order, cell);
+                self.commands.run_system_cached_with(goals::order, cell);
             }
-            Gesture::Pan => self.view.pan(position - last),
+            Gesture::Pan => self.camera.pan(position - last),
             Gesture::MoveStart
             | Gesture::MoveGoal
             | Gesture::Join(_)
@@ -253,6 +255,6 @@ impl Hand<'_, '_> {
 }
 
 /// Whether a point is on something the size of a cell, which is never too small to hit.
-fn touches(lens: Lens, point: Vec2, centre: Vec2) -> bool {
-    point.distance(centre) < (7.0 / lens.zoom).max(0.55)
+fn touches(viewport: Viewport, point: Vec2, centre: Vec2) -> bool {
+    point.distance(centre) < (7.0 / viewport.zoom).max(0.55)
 }

@@ -15,18 +15,17 @@ use bevy::{
 use bevy_courser::{Revision, prelude::*};
 use bevy_egui::EguiPostUpdateSet;
 
-use super::{
-    art,
-    overlay::Overlay,
-    playback::Playback,
-    setup::{Colouring, Racer, Setup},
-    study::Studies,
-    terrain,
-    view::View,
-};
-use crate::palette::{
-    BACKDROP, EXPLORED, EXPLORED_BACKWARD, FRONTIER, Rgb,
-    app::{DARK_SQUARE, ERROR_RAMP, LIGHT_SQUARE, RAMP},
+use super::{art, camera::MapCamera};
+use crate::{
+    app::{
+        board::terrain,
+        lab::{playback::Playback, tints::Tints, traces::Traces},
+        setup::{Colouring, SearchConfig, Setup},
+    },
+    palette::{
+        BACKDROP, EXPLORED, EXPLORED_BACKWARD, FRONTIER, Rgb,
+        app::{DARK_SQUARE, ERROR_RAMP, LIGHT_SQUARE, RAMP},
+    },
 };
 
 const SHADER: Handle<Shader> = uuid_handle!("6c0f7a52-31d4-4f0e-9b57-c0a5e21d7b11");
@@ -57,7 +56,7 @@ struct Tiles {
     #[storage(3, read_only, buffer)]
     terrain: Buffer,
     #[storage(4, read_only, buffer)]
-    overlay: Buffer,
+    tints: Buffer,
 }
 
 /// The shader says what each field means.
@@ -86,8 +85,8 @@ impl Material2d for Tiles {
 #[derive(Component)]
 struct Pane {
     number: usize,
-    /// The overlay that its material holds.
-    uploaded: Weak<Overlay>,
+    /// The tints that its material holds.
+    uploaded: Weak<Tints>,
 }
 
 pub fn ramp(colouring: Colouring) -> [Rgb; 3] {
@@ -112,8 +111,8 @@ fn spawn_panes(
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None));
     let (quad, empty) = (meshes.add(Rectangle::new(1.0, 1.0)), upload(&device, &[0; 4]));
     let pictures = images.add(tile_pictures());
-    let tiles = Tiles { params: default(), pictures, terrain: empty.clone(), overlay: empty };
-    for number in 0..Racer::MOST {
+    let tiles = Tiles { params: default(), pictures, terrain: empty.clone(), tints: empty };
+    for number in 0..SearchConfig::MOST {
         let (pane, material) =
             (Pane { number, uploaded: Weak::new() }, materials.add(tiles.clone()));
         commands.spawn((pane, Mesh2d(quad.clone()), MeshMaterial2d(material), NoFrustumCulling));
@@ -141,7 +140,7 @@ fn upload(device: &RenderDevice, contents: &[u8]) -> Buffer {
 }
 
 fn update_panes(
-    (view, setup, studies, playback): (Res<View>, Res<Setup>, Res<Studies>, Res<Playback>),
+    (camera, setup, traces, playback): (Res<MapCamera>, Res<Setup>, Res<Traces>, Res<Playback>),
     nav: Single<&NavGrid>,
     window: Single<&Window>,
     mut panes: Query<(&mut Pane, &MeshMaterial2d<Tiles>, &mut Visibility)>,
@@ -157,17 +156,17 @@ fn update_panes(
         ids.resize(ids.len().next_multiple_of(4).max(4), 0);
         upload(&device, &ids)
     });
-    let pixels = |at: bevy_egui::egui::Pos2| vec2(at.x, at.y) * view.pixels_per_point;
+    let pixels = |at: bevy_egui::egui::Pos2| vec2(at.x, at.y) * camera.pixels_per_point;
     let clip = |at| (pixels(at) / window.physical_size().as_vec2() - 0.5) * vec2(2.0, -2.0);
     for (mut pane, material, mut visibility) in &mut panes {
-        let lens = view.lenses().nth(pane.number);
-        visibility.set_if_neq(lens.map_or(Visibility::Hidden, |_| Visibility::Visible));
-        let overlay = studies
+        let viewport = camera.viewports().nth(pane.number);
+        visibility.set_if_neq(viewport.map_or(Visibility::Hidden, |_| Visibility::Visible));
+        let tints = traces
             .shown
             .get(pane.number)
             .filter(|_| setup.shows_search())
-            .map(|study| &study.overlay);
-        let colouring = overlay.map_or(Colouring::State, |overlay| overlay.colouring);
+            .map(|search| &search.tints);
+        let colouring = tints.map_or(Colouring::State, |tints| tints.colouring);
         let [low, middle, high] = ramp(colouring);
         let colours = [
             BACKDROP,
@@ -183,22 +182,22 @@ fn update_panes(
         let flags = [
             nav.shape() != Shape::Square,
             setup.chequered,
-            overlay.is_some(),
+            tints.is_some(),
             matches!(colouring, Colouring::Error | Colouring::Distance),
             matches!(nav.shape(), Shape::Hex(Stagger::OddColumns | Stagger::EvenColumns)),
             matches!(nav.shape(), Shape::Hex(Stagger::EvenRows | Stagger::EvenColumns)),
         ];
-        let params = lens.map_or_else(Params::default, |lens| Params {
-            pane: (clip(lens.pane.min), clip(lens.pane.max)).into(),
+        let params = viewport.map_or_else(Params::default, |viewport| Params {
+            pane: (clip(viewport.pane.min), clip(viewport.pane.max)).into(),
             colours: colours.map(|rgb| Vec3::from(rgb.map(f32::from)).extend(255.0) / 255.0),
-            origin: pixels(lens.origin),
+            origin: pixels(viewport.origin),
             first: nav.bounds().min(),
             size: nav.bounds().max() - nav.bounds().min() + 1,
-            zoom: lens.zoom * view.pixels_per_point,
+            zoom: viewport.zoom * camera.pixels_per_point,
             step: playback.step(),
             flags: flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u32::from(flag)),
         });
-        let fresh = overlay.filter(|overlay| !pane.uploaded.ptr_eq(&Arc::downgrade(overlay)));
+        let fresh = tints.filter(|tints| !pane.uploaded.ptr_eq(&Arc::downgrade(tints)));
         let same = materials.get(material).is_some_and(|tiles| tiles.params == params);
         if same && fresh.is_none() && terrain.is_none() {
             continue;
@@ -208,9 +207,9 @@ fn update_panes(
         if let Some(terrain) = &terrain {
             tiles.terrain = terrain.clone();
         }
-        if let Some(overlay) = fresh {
-            tiles.overlay = upload(&device, bytemuck::cast_slice(&overlay.words));
-            pane.uploaded = Arc::downgrade(overlay);
+        if let Some(tints) = fresh {
+            tiles.tints = upload(&device, bytemuck::cast_slice(&tints.words));
+            pane.uploaded = Arc::downgrade(tints);
         }
     }
 }

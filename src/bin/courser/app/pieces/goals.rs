@@ -4,9 +4,10 @@ use bevy::prelude::*;
 use bevy_courser::{Status, prelude::*};
 use rand::RngExt;
 
-use super::{
+use super::{Grouped, Piece, Roster, WhenIdle};
+use crate::app::{
     documents::Drafts,
-    pieces::{Dice, Errand, Grouped, Piece, Roster},
+    random::SeededRng,
     setup::{Mode, Setup},
 };
 
@@ -29,7 +30,7 @@ pub fn order(
     }
     for (entity, mut piece, journey, grouped) in &mut pieces {
         if grouped || roster.selected == Some(entity) {
-            (piece.errand, piece.trip) = (Errand::Stay, Some((journey.cell(), cell)));
+            (piece.when_idle, piece.trip) = (WhenIdle::Stay, Some((journey.cell(), cell)));
 
             commands.entity(entity).insert(Goal::at(cell));
         }
@@ -48,7 +49,7 @@ pub fn send_home(
         transform.translation = nav.position(cell);
         if setup.rally {
             piece.trip = None;
-        } else if let Errand::Shuttle(far) = piece.errand {
+        } else if let WhenIdle::Shuttle(far) = piece.when_idle {
             piece.trip = Some((cell, far));
             commands.entity(entity).insert(Goal::at(far));
         }
@@ -78,7 +79,7 @@ pub fn wander(
     nav: Single<&NavGrid>,
     pieces: Query<(Entity, &Piece, &Journey, Option<&Goal>)>,
     flow: Option<Single<Entity, With<FlowField>>>,
-    mut dice: ResMut<Dice>,
+    mut rng: ResMut<SeededRng>,
     mut commands: Commands,
 ) {
     let flag = flow.map_or(Goal::at(setup.goal), |flow| Goal::flow(*flow));
@@ -92,9 +93,9 @@ pub fn wander(
         } else {
             // A stranded piece tries again about twice a second.
             let stranded = matches!(journey.status(), Status::Failed(_)) && !setup.paused;
-            let restless = piece.errand == Errand::Wander
-                && (goal.is_none() || stranded && dice.random_ratio(1, 32));
-            restless.then(|| dice.open_cell(&nav)).flatten().map(Goal::at)
+            let restless = piece.when_idle == WhenIdle::Wander
+                && (goal.is_none() || stranded && rng.random_ratio(1, 32));
+            restless.then(|| rng.open_cell(&nav)).flatten().map(Goal::at)
         };
         if let Some(next) = next {
             commands.entity(entity).insert(next);
@@ -121,8 +122,8 @@ pub fn shuttle(
     mut commands: Commands,
 ) {
     let shuttles = || {
-        pieces.iter().filter_map(|(entity, piece, journey)| match piece.errand {
-            Errand::Shuttle(far) => Some((entity, piece, journey, far)),
+        pieces.iter().filter_map(|(entity, piece, journey)| match piece.when_idle {
+            WhenIdle::Shuttle(far) => Some((entity, piece, journey, far)),
             _ => None,
         })
     };

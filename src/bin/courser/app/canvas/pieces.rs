@@ -6,15 +6,17 @@ use bevy::{ecs::query::QueryData, prelude::*};
 use bevy_courser::{Moving, Status, StepKind, prelude::*};
 use bevy_egui::egui::{self, Color32, Mesh, Rect, Stroke, Ui, emath::Rot2};
 
-use super::pen::{LEGIBLE_ZOOM, Pen, WHOLE_TEXTURE, leap_lift};
+use super::{
+    art::{Sprite, Sprites},
+    camera::MapCamera,
+    pen::{LEGIBLE_ZOOM, Pen, WHOLE_TEXTURE, leap_lift},
+};
 use crate::{
     app::{
-        art::{Sprite, Sprites},
-        pieces::{Errand, Grouped, Piece, Roster},
+        lab::traces::Traces,
+        pieces::{Grouped, Piece, Roster, WhenIdle},
         setup::Setup,
-        study::Studies,
         theme::colour,
-        view::View,
     },
     palette::{
         GOAL, ROUTE, START,
@@ -41,7 +43,7 @@ pub struct Look {
 
 #[derive(QueryData)]
 #[query_data(mutable)]
-pub struct Traveller {
+pub struct DrawnPiece {
     entity: Entity,
     piece: &'static Piece,
     journey: &'static Journey,
@@ -54,15 +56,15 @@ pub struct Traveller {
 
 pub fn draw(
     InMut(ui): InMut<Ui>,
-    (setup, view, roster, studies): (Res<Setup>, Res<View>, Res<Roster>, Res<Studies>),
+    (setup, camera, roster, traces): (Res<Setup>, Res<MapCamera>, Res<Roster>, Res<Traces>),
     time: Res<Time>,
     nav: Single<&NavGrid>,
-    mut travellers: Query<Traveller>,
+    mut all_drawn: Query<DrawnPiece>,
     mut sprites: ResMut<Sprites>,
 ) {
-    let Some(lens) = view.lenses().next() else { return };
-    let (pen, seconds) = (Pen::new(ui, lens, &nav), time.delta_secs());
-    let crowded = travellers.iter().len() > MOST_ROUTES;
+    let Some(viewport) = camera.viewports().next() else { return };
+    let (pen, seconds) = (Pen::new(ui, viewport, &nav), time.delta_secs());
+    let crowded = all_drawn.iter().len() > MOST_ROUTES;
     let width = if setup.chequered || setup.collisions { 0.9 } else { 1.25 };
     let size = pen.size(width, if crowded || setup.collisions { 3.5 } else { 14.0 });
     let mut batch =
@@ -70,23 +72,23 @@ pub fn draw(
     let [mut shadows, mut walkers, mut knights] =
         [Sprite::Disc, Sprite::Agent, Sprite::Knight].map(&mut batch);
     let (mut moving, mut counts, mut foremost) = (false, Vec::new(), None);
-    for mut traveller in &mut travellers {
-        let leaps = setup.leaps(traveller.piece.knight);
-        let tint = traveller.tint(leaps);
-        let selected = roster.selected == Some(traveller.entity);
-        let size = size * setup.size_of(traveller.piece.knight) as f32;
-        traveller.look.middle = setup.middle_of(traveller.piece.knight, nav.shape());
+    for mut drawn in &mut all_drawn {
+        let leaps = setup.leaps(drawn.piece.knight);
+        let tint = drawn.tint(leaps);
+        let selected = roster.selected == Some(drawn.entity);
+        let size = size * setup.size_of(drawn.piece.knight) as f32;
+        drawn.look.middle = nav.shape().unit_offset(setup.size_of(drawn.piece.knight));
         if !crowded && !selected && !setup.collisions {
-            traveller.draw_route(&pen, seconds, |course, part| {
+            drawn.draw_route(&pen, seconds, |course, part| {
                 pen.faint_line(course, tint.gamma_multiply(0.36 * part));
             });
         }
-        moving |= traveller.is_restless(&setup);
-        let ground = lens.to_screen(traveller.transform.translation.truncate());
-        if !lens.pane.expand(size).contains(ground) {
+        moving |= drawn.is_restless(&setup);
+        let ground = viewport.to_screen(drawn.transform.translation.truncate());
+        if !viewport.pane.expand(size).contains(ground) {
             continue;
         }
-        let at = lens.to_screen(traveller.point());
+        let at = viewport.to_screen(drawn.point());
         if size > 8.0 {
             let (foot, spread) = if leaps { (0.4, 0.22) } else { (0.1, 0.62) };
             let shadow = Rect::from_center_size(
@@ -95,10 +97,10 @@ pub fn draw(
             );
             shadows.add_rect_with_uv(shadow, WHOLE_TEXTURE, Color32::from_black_alpha(70));
         }
-        if traveller.grouped && !selected {
+        if drawn.grouped && !selected {
             pen.painter.circle_filled(ground, size * 0.6, colour(ROUTE).gamma_multiply(0.3));
         }
-        let heading = if size > 5.0 { traveller.turn(&pen, seconds) } else { 0.0 };
+        let heading = if size > 5.0 { drawn.turn(&pen, seconds) } else { 0.0 };
         let tint = if selected { colour(ROUTE) } else { tint };
         let square = Rect::from_center_size(at, egui::Vec2::splat(size));
         let batch = if leaps { &mut knights } else { &mut walkers };
@@ -118,27 +120,27 @@ pub fn draw(
             batch.vertices[first..].iter_mut().for_each(|it| it.pos = at + turn * (it.pos - at));
         }
         if let Some(route) =
-            traveller.route.as_ref().filter(|_| setup.rally && leaps && size >= LEGIBLE_ZOOM)
+            drawn.route.as_ref().filter(|_| setup.rally && leaps && size >= LEGIBLE_ZOOM)
         {
-            let left = traveller.journey.ahead(route).step_count()
-                + usize::from(traveller.journey.step().is_some());
+            let left = drawn.journey.ahead(route).step_count()
+                + usize::from(drawn.journey.step().is_some());
             counts.push((at + egui::vec2(0.36, -0.36) * size, left, tint));
         }
     }
 
-    let mut selected = roster.selected.and_then(|entity| travellers.get_mut(entity).ok());
-    if let Some(traveller) = &mut selected {
-        if let Some(route) = studies.shown.first().and_then(|study| study.trace.result().ok()) {
+    let mut selected = roster.selected.and_then(|entity| all_drawn.get_mut(entity).ok());
+    if let Some(drawn) = &mut selected {
+        if let Some(route) = traces.shown.first().and_then(|search| search.trace.result().ok()) {
             pen.faint_line(&pen.course(route), colour(ROUTE).gamma_multiply(0.45));
         }
-        traveller.highlight(&pen, seconds, size, crowded);
+        drawn.highlight(&pen, seconds, size, crowded);
     }
     pen.painter
         .extend([shadows, walkers, knights].into_iter().chain(foremost).map(egui::Shape::mesh));
     for (at, moves, tint) in counts {
         pen.badge(at, moves, tint);
     }
-    let goal = selected.and_then(|traveller| traveller.piece.trip).map(|(_, goal)| goal);
+    let goal = selected.and_then(|drawn| drawn.piece.trip).map(|(_, goal)| goal);
     if let Some(goal) = setup.rally.then_some(setup.goal).or(goal) {
         pen.flag(&mut sprites, goal);
     }
@@ -147,7 +149,7 @@ pub fn draw(
     }
 }
 
-impl TravellerItem<'_, '_> {
+impl DrawnPieceItem<'_, '_> {
     fn tint(&self, leaps: bool) -> Color32 {
         colour(match (self.piece.rival, leaps) {
             (true, _) => RIVAL,
@@ -173,7 +175,7 @@ impl TravellerItem<'_, '_> {
         if crowded || failed {
             let ring = Stroke::new(2.0, colour(if failed { GOAL } else { START }));
             pen.painter.circle_stroke(
-                pen.lens.to_screen(self.point()),
+                pen.viewport.to_screen(self.point()),
                 size.max(10.0) * 0.75,
                 ring,
             );
@@ -182,7 +184,7 @@ impl TravellerItem<'_, '_> {
 
     /// Whether the next frame may show it differently.
     fn is_restless(&self, setup: &Setup) -> bool {
-        let goes_on = self.moving || (self.piece.errand != Errand::Stay && !setup.rally);
+        let goes_on = self.moving || (self.piece.when_idle != WhenIdle::Stay && !setup.rally);
         matches!(self.journey.status(), Status::Queued | Status::Searching)
             || self.look.fading.1 > 0.0
             || (goes_on && !setup.paused)

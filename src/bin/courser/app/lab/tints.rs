@@ -3,7 +3,7 @@
 
 use bevy_courser::{Field, Trace, prelude::*};
 
-use super::setup::Colouring;
+use crate::app::setup::Colouring;
 
 /// The side of a square of cells. Only squares that the search has touched take memory.
 const PAGE: u32 = 16;
@@ -12,7 +12,7 @@ const NEVER: u32 = u32::MAX;
 const HAS_VALUE: u32 = 1 << 16;
 const BACKWARD: u32 = 1 << 17;
 
-pub struct Overlay {
+pub struct Tints {
     pub bounds: Bounds,
     pub colouring: Colouring,
     /// The values at the two ends of the colour ramp.
@@ -22,7 +22,7 @@ pub struct Overlay {
     pub words: Vec<u32>,
 }
 
-impl Overlay {
+impl Tints {
     pub fn new(
         grid: &Grid,
         request: &Request,
@@ -32,10 +32,9 @@ impl Overlay {
     ) -> Self {
         let bounds = grid.bounds();
         let pages = bounds.width().div_ceil(PAGE) * bounds.height().div_ceil(PAGE);
-        let mut overlay =
-            Self { bounds, colouring, range: [0.0; 2], words: vec![0; pages as usize] };
+        let mut tints = Self { bounds, colouring, range: [0.0; 2], words: vec![0; pages as usize] };
         for visit in trace.visits().iter().filter(|_| colouring != Colouring::Distance) {
-            let [queued, expanded, flags] = overlay.cell(visit.cell);
+            let [queued, expanded, flags] = tints.cell(visit.cell);
             if *queued == NEVER && visit.backward {
                 *flags |= BACKWARD;
             }
@@ -52,13 +51,13 @@ impl Overlay {
             Colouring::Error => (-high.max(-low).max(1.0), high.max(-low).max(1.0)),
             _ => (low, high),
         };
-        overlay.range = [low.into(), high.into()];
+        tints.range = [low.into(), high.into()];
         for (cell, value) in values {
             let place = (value - low) / (high - low).max(f32::MIN_POSITIVE) * f32::from(u16::MAX);
-            let [.., flags] = overlay.cell(cell);
+            let [.., flags] = tints.cell(cell);
             *flags = *flags & BACKWARD | HAS_VALUE | u32::from(place as u16);
         }
-        overlay
+        tints
     }
 
     fn cell(&mut self, cell: Cell) -> &mut [u32; 3] {

@@ -5,7 +5,7 @@ use bevy_courser::prelude::*;
 use super::{chess, walled};
 use crate::app::{
     board::Board,
-    pieces::{Errand, Piece},
+    pieces::{Piece, WhenIdle},
     setup::{Mode, Setup},
 };
 
@@ -17,7 +17,7 @@ fn crowd(speed: f32) -> Setup {
 fn opposed(pairs: impl Iterator<Item = (Cell, Cell)>, knight: bool) -> Vec<Piece> {
     let piece = |home, far, rival| Piece {
         rival,
-        errand: Errand::Shuttle(far),
+        when_idle: WhenIdle::Shuttle(far),
         trip: Some((home, far)),
         ..Piece::at(home, knight)
     };

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_courser::prelude::*;
 use bevy_egui::egui::{self, Pos2, Rect, Ui};
 
-use super::setup::Setup;
+use crate::app::setup::Setup;
 
 /// The most points that a cell may take.
 const MAX_ZOOM: f32 = 220.0;
@@ -12,7 +12,7 @@ const MAX_ZOOM: f32 = 220.0;
 pub const TITLE_HEIGHT: f32 = 30.0;
 
 #[derive(Resource)]
-pub struct View {
+pub struct MapCamera {
     /// Where on screen the map is drawn: once, or once for each search compared.
     pub panes: Vec<Rect>,
     pub pixels_per_point: f32,
@@ -27,7 +27,7 @@ pub struct View {
     fitted: bool,
 }
 
-impl Default for View {
+impl Default for MapCamera {
     fn default() -> Self {
         Self {
             panes: Vec::new(),
@@ -43,27 +43,30 @@ impl Default for View {
 
 /// How one pane shows the map.
 #[derive(Clone, Copy)]
-pub struct Lens {
+pub struct Viewport {
     pub pane: Rect,
     pub zoom: f32,
     /// Where the map's (0, 0) is on screen.
     pub origin: Pos2,
 }
 
-impl View {
+impl MapCamera {
     pub fn fit(&mut self) {
         self.fitted = true;
     }
 
-    pub fn lenses(&self) -> impl Iterator<Item = Lens> {
+    pub fn viewports(&self) -> impl Iterator<Item = Viewport> {
         let to_origin = egui::vec2(self.centre.x, self.centre.y) * -self.zoom;
-        let lens =
-            move |&pane: &Rect| Lens { pane, zoom: self.zoom, origin: pane.center() + to_origin };
-        self.panes.iter().map(lens)
+        let viewport = move |&pane: &Rect| Viewport {
+            pane,
+            zoom: self.zoom,
+            origin: pane.center() + to_origin,
+        };
+        self.panes.iter().map(viewport)
     }
 
-    pub fn lens_at(&self, position: Pos2) -> Option<Lens> {
-        self.lenses().find(|lens| lens.pane.contains(position))
+    pub fn lens_at(&self, position: Pos2) -> Option<Viewport> {
+        self.viewports().find(|viewport| viewport.pane.contains(position))
     }
 
     /// Drags the map, as far as leaves some of it in sight.
@@ -75,13 +78,13 @@ impl View {
 
     /// Zooms, keeping what is under the pointer there.
     pub fn zoom_at(&mut self, position: Pos2, factor: f32) {
-        let Some(lens) = self.lens_at(position) else { return };
+        let Some(viewport) = self.lens_at(position) else { return };
         self.zoom = (self.zoom * factor).min(MAX_ZOOM).max(self.fitting_zoom / 2.0);
-        self.pan((position - lens.pane.center()) * (1.0 - self.zoom / lens.zoom));
+        self.pan((position - viewport.pane.center()) * (1.0 - self.zoom / viewport.zoom));
     }
 }
 
-impl Lens {
+impl Viewport {
     pub fn to_screen(self, point: Vec2) -> Pos2 {
         self.origin + egui::vec2(point.x, point.y) * self.zoom
     }
@@ -105,7 +108,7 @@ pub fn arrange(
     InMut(ui): InMut<Ui>,
     setup: Res<Setup>,
     nav: Single<&NavGrid>,
-    mut view: ResMut<View>,
+    mut camera: ResMut<MapCamera>,
 ) {
     let (space, count) = (ui.max_rect(), setup.searches().len().max(1));
     let span = crate::outline::span(&nav);
@@ -124,10 +127,10 @@ pub fn arrange(
         let whole = Rect::from_min_size(space.min + slot(columns) * place, slot(columns));
         whole.with_min_y(whole.top() + title).shrink(if count > 1 { 2.0 } else { 0.0 })
     };
-    view.panes = (0..count).map(pane).collect();
-    view.pixels_per_point = ui.pixels_per_point();
-    (view.span, view.fitting_zoom) = (span, zoom(columns));
-    if view.fitted {
-        (view.centre, view.zoom) = (span[0].midpoint(span[1]), zoom(columns));
+    camera.panes = (0..count).map(pane).collect();
+    camera.pixels_per_point = ui.pixels_per_point();
+    (camera.span, camera.fitting_zoom) = (span, zoom(columns));
+    if camera.fitted {
+        (camera.centre, camera.zoom) = (span[0].midpoint(span[1]), zoom(columns));
     }
 }

@@ -5,15 +5,17 @@ mod crowds;
 use bevy_courser::prelude::*;
 
 use super::{
-    board::{Board, FIRST_CROWD},
+    Board, FIRST_CROWD,
     generate::{Kind, Recipe},
-    pieces::{self, Errand, Piece},
-    setup::{Mode, Racer, Setup},
     terrain::{MUD, ROAD, WATER},
+};
+use crate::app::{
+    pieces::{self, Piece, WhenIdle},
+    setup::{Mode, SearchConfig, Setup},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Scene {
+pub enum Demo {
     /// Agents and knights on a landscape that you can paint on
     #[default]
     Ruins,
@@ -45,7 +47,7 @@ pub enum Scene {
     TenThousand,
 }
 
-impl Scene {
+impl Demo {
     pub fn title(self) -> &'static str {
         match self {
             Self::Ruins => "Agents in the ruins",
@@ -139,7 +141,7 @@ impl Scene {
             Self::Maze => {
                 let mut board = lab(Recipe::new(Kind::Maze, 31, 27, 3).grid(), (0, 0), (30, 26));
                 (board.setup.mode, board.setup.moves) = (Mode::Compare, Moves::Four);
-                board.setup.racers = Racer::blind_against_a_star();
+                board.setup.compared = SearchConfig::blind_against_a_star();
                 board
             }
             Self::Heuristics => {
@@ -156,7 +158,7 @@ impl Scene {
             }
             Self::Engines => {
                 let mut board = lab(Recipe::new(Kind::Rooms, 30, 38, 4).grid(), (2, 2), (27, 35));
-                (board.setup.mode, board.setup.racers) = (Mode::Compare, Racer::engines());
+                (board.setup.mode, board.setup.compared) = (Mode::Compare, SearchConfig::engines());
                 board
             }
             Self::Warehouse => crowds::warehouse(),
@@ -199,8 +201,8 @@ fn lab(grid: Grid, start: (i32, i32), goal: (i32, i32)) -> Board {
 fn chess(grid: Grid, start: (i32, i32), goal: (i32, i32)) -> Board {
     let mut board = lab(grid, start, goal);
     (board.setup.chequered, board.setup.moves) = (true, Moves::Knight);
-    board.setup.watched = Racer::a_star(Heuristic::KNIGHT);
-    board.setup.racers = Racer::contest();
+    board.setup.watched = SearchConfig::a_star(Heuristic::KNIGHT);
+    board.setup.compared = SearchConfig::contest();
     board
 }
 
@@ -215,7 +217,7 @@ fn ruins() -> Board {
 fn five_by_five() -> Board {
     let mut board = lab(walled(5, 5, &[[1, 1, 3, 1], [1, 3, 3, 3]]), (0, 0), (4, 4));
     (board.setup.moves, board.setup.walker_heuristic) = (Moves::Four, Heuristic::MANHATTAN);
-    board.setup.watched = Racer::a_star(Heuristic::MANHATTAN);
+    board.setup.watched = SearchConfig::a_star(Heuristic::MANHATTAN);
     board
 }
 
@@ -239,7 +241,8 @@ fn knight_attack() -> Board {
     let mut board =
         chess(walled(8, 8, &[[2, 2, 2, 2], [5, 5, 5, 5], [6, 2, 6, 2]]), (0, 7), (4, 3));
     let homes = [(6, 5), (0, 7), (0, 0), (7, 7), (7, 0), (2, 5)];
-    let knight = |home: (i32, i32)| Piece { errand: Errand::Stay, ..Piece::at(home.into(), true) };
+    let knight =
+        |home: (i32, i32)| Piece { when_idle: WhenIdle::Stay, ..Piece::at(home.into(), true) };
     board.pieces = homes.map(knight).into();
     let setup =
         Setup { mode: Mode::Agents, rally: true, heat_map: true, speed: 1.2, ..board.setup };
@@ -248,7 +251,7 @@ fn knight_attack() -> Board {
 
 fn ten_thousand() -> Board {
     let setup =
-        Setup { walker_heuristic: Heuristic::AUTO, speed: 30.0, meters: true, ..Setup::default() };
+        Setup { walker_heuristic: Heuristic::AUTO, speed: 30.0, plots: true, ..Setup::default() };
     let mut board =
         Board::populated(Recipe::new(Kind::Caves, 1024, 1024, 2).grid(), &setup, pieces::MOST);
     for piece in &mut board.pieces {

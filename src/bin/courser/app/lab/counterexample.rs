@@ -4,17 +4,21 @@ use bevy::prelude::*;
 use bevy_courser::{Search, prelude::*};
 use rand::RngExt;
 
-use super::{
-    board::{Board, nav_mut},
-    history::Change,
-    pieces::Dice,
-    playback::Playback,
-    setup::{Mode, Racer, Setup},
-    terrain::{self, MUD},
-    view::View,
+use super::playback::Playback;
+use crate::{
+    app::{
+        board::{
+            Board,
+            history::Change,
+            nav_mut,
+            terrain::{self, MUD},
+        },
+        canvas::camera::MapCamera,
+        random::SeededRng,
+        setup::{Mode, SearchConfig, Setup},
+    },
+    landmarks::prepare_landmarks,
 };
-
-use crate::cli::prepare_landmarks;
 
 /// The cells that each of the two hunts may expand, which keeps the click instant.
 const WORK: u64 = 3_000_000;
@@ -31,28 +35,28 @@ const NOT_FOUND: [&str; 2] = [
 ];
 
 /// Shows a case on the present map if there is one, and otherwise on a small board made for it.
-pub fn show(racer: Racer, moves: Moves) -> impl FnOnce(&mut World) {
+pub fn show(config: SearchConfig, moves: Moves) -> impl FnOnce(&mut World) {
     move |world| {
         let setup = Setup { moves, ..world.resource::<Setup>().clone() };
         let profile = setup.profile(setup.moves.clone());
-        let (mut nav, dice) =
-            (Grid::clone(&nav_mut(world)).with_profile(profile), &mut Dice::default());
+        let (mut nav, rng) =
+            (Grid::clone(&nav_mut(world)).with_profile(profile), &mut SeededRng::default());
         let mode = if setup.mode == Mode::Compare { Mode::Compare } else { Mode::Watch };
         let staged = |(start, goal)| Setup {
             mode,
             start,
             goal,
             caption: Some(FOUND),
-            watched: racer.clone(),
+            watched: config.clone(),
             ..setup.clone()
         };
         let legible = nav.bounds().area() <= LEGIBLE_CELLS;
         if let Some(ends) =
-            legible.then(|| hunt(&mut nav, &racer, 4000, &mut { WORK }, dice)).flatten()
+            legible.then(|| hunt(&mut nav, &config, 4000, &mut { WORK }, rng)).flatten()
         {
             world.insert_resource(staged(ends));
-            world.resource_mut::<View>().fit();
-        } else if let Some((grid, ends)) = invent(&nav, &racer, dice) {
+            world.resource_mut::<MapCamera>().fit();
+        } else if let Some((grid, ends)) = invent(&nav, &config, rng) {
             let board = Board {
                 grid,
                 setup: Setup { files: default(), ..staged(ends) },
@@ -69,17 +73,17 @@ pub fn show(racer: Racer, moves: Moves) -> impl FnOnce(&mut World) {
 /// Tries random pairs, ever further apart, and returns the first where the search errs.
 fn hunt(
     grid: &mut Grid,
-    racer: &Racer,
+    config: &SearchConfig,
     tries: i32,
     work: &mut u64,
-    dice: &mut Dice,
+    rng: &mut SeededRng,
 ) -> Option<(Cell, Cell)> {
-    prepare_landmarks(grid, &racer.request(Cell::ZERO, Cell::ZERO));
+    prepare_landmarks(grid, &config.request(Cell::ZERO, Cell::ZERO));
     let side = grid.bounds().width().max(grid.bounds().height()) as i32;
     for nth in 0..tries {
-        let (start, reach) = (dice.open_cell(grid)?, 4 + side * nth / tries);
-        let goal = dice.cell_between(start - reach, start + reach);
-        let found = Search::new(racer.request(start, goal)).advance(grid, work)?;
+        let (start, reach) = (rng.open_cell(grid)?, 4 + side * nth / tries);
+        let goal = rng.cell_between(start - reach, start + reach);
+        let found = Search::new(config.request(start, goal)).advance(grid, work)?;
         let shortest = Search::new(Request::new(start, goal)).advance(grid, work)?;
         if found.is_ok_and(|found| shortest.is_ok_and(|shortest| found.cost() > shortest.cost())) {
             return Some((start, goal));
@@ -89,17 +93,17 @@ fn hunt(
 }
 
 /// Small boards with the same moves: walls first, and mud only if walls are not enough.
-fn invent(like: &Grid, racer: &Racer, dice: &mut Dice) -> Option<(Grid, (Cell, Cell))> {
+fn invent(like: &Grid, config: &SearchConfig, rng: &mut SeededRng) -> Option<(Grid, (Cell, Cell))> {
     let mut work = WORK;
     (0..600).find_map(|nth| {
         let bounds = Bounds::new((0, 0), 8 + nth / 25, 8 + nth / 25).ok()?;
-        let terrain = |_| match dice.random_range(0..10) {
+        let terrain = |_| match rng.random_range(0..10) {
             0 | 1 => Terrain::WALL,
             2 | 3 if nth >= 200 => terrain::for_brush(MUD, like.profile()),
             _ => Terrain::GROUND,
         };
         let grid = Grid::from_fn(bounds, terrain).with_shape(like.shape());
         let mut grid = grid.with_profile(like.profile().clone());
-        hunt(&mut grid, racer, 60, &mut work, dice).map(|ends| (grid, ends))
+        hunt(&mut grid, config, 60, &mut work, rng).map(|ends| (grid, ends))
     })
 }

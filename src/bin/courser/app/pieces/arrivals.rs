@@ -5,11 +5,13 @@ use bevy_courser::{Status, prelude::*};
 use bevy_egui::egui::{Sense, Ui, vec2};
 use egui_plot::{Line, Plot};
 
-use super::{
-    setup::{Mode, Setup},
-    theme::{colour, count, quiet},
+use crate::{
+    app::{
+        setup::{Mode, Setup},
+        theme::{colour, count, quiet},
+    },
+    palette::FRONTIER,
 };
-use crate::palette::FRONTIER;
 
 /// The plot has a point for each so many seconds, and keeps so many.
 const PERIOD: f64 = 0.25;

@@ -3,10 +3,8 @@
 use bevy::prelude::*;
 use bevy_egui::egui::Ui;
 
-use super::{
-    setup::{Mode, Setup},
-    study::Studies,
-};
+use super::traces::Traces;
+use crate::app::setup::{Mode, Setup};
 
 /// At pace 1, a search of any length plays in about this many seconds.
 const SECONDS: f64 = 6.0;
@@ -71,14 +69,15 @@ impl Playback {
 pub fn advance(
     InMut(ui): InMut<Ui>,
     setup: Res<Setup>,
-    studies: Res<Studies>,
+    traces: Res<Traces>,
     time: Res<Time>,
     mut playback: ResMut<Playback>,
 ) {
-    playback.length = studies.shown.iter().map(|study| study.trace.step_count()).max().unwrap_or(0);
+    playback.length =
+        traces.shown.iter().map(|search| search.trace.step_count()).max().unwrap_or(0);
     if setup.mode == Mode::Agents {
         playback.finish();
-    } else if playback.playing && !studies.is_busy() {
+    } else if playback.playing && !traces.is_busy() {
         let length = f64::from(playback.length);
         let rate = (length / SECONDS).max(SLOWEST_STEPS_A_SECOND) * playback.pace;
         playback.position += rate * time.delta_secs_f64().min(0.1);
