@@ -1,5 +1,5 @@
-// All that differs between Bevy 0.19 and 0.20. It is included at the root of the crate, and of its
-// tests, where a renamed crate takes the place of its namesake in every module.
+// All that differs between Bevy 0.19 and 0.20. It is included at the root of the library, the binary
+// and the tests, where a crate that is renamed has its new name in every module.
 
 #[cfg(bevy_0_20)]
 extern crate bevy_app_0_20 as bevy_app;
@@ -21,12 +21,14 @@ extern crate bevy_tasks_0_20 as bevy_tasks;
 extern crate bevy_time_0_20 as bevy_time;
 #[cfg(bevy_0_20)]
 extern crate bevy_transform_0_20 as bevy_transform;
+#[cfg(not(bevy_0_20))]
+extern crate glam_0_32 as glam;
 #[cfg(bevy_0_20)]
 extern crate glam_0_33 as glam;
 
 #[cfg(all(plugin, not(bevy_0_20)))]
-#[allow(dead_code, reason = "the tests have no use for it")]
+#[allow(dead_code, reason = "only the library observes removals")]
 type OnRemove<'w, 't, B> = bevy_ecs::observer::On<'w, 't, bevy_ecs::lifecycle::Remove, B>;
 #[cfg(bevy_0_20)]
-#[allow(dead_code, reason = "the tests have no use for it")]
+#[allow(dead_code, reason = "only the library observes removals")]
 type OnRemove<'w, 't, B> = bevy_ecs::observer::On<'w, 't, bevy_ecs::lifecycle::Remove<B>>;

@@ -40,7 +40,7 @@ pub use self::{
     rule::{Candidate, Choice, Question, Rule, Tiles, TilesError},
     scenario::{Event, Patch, Scenario, Trip},
 };
-use crate::Grid;
+use crate::grid::Grid;
 
 /// Text that is not what its format asks for.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

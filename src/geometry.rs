@@ -25,7 +25,7 @@ pub(crate) use self::{
     cost::{DIAGONAL, PLAIN, STRAIGHT},
     footprint::Footprint,
     metric::{Metric, UNWEIGHTED, squared_distance},
-    moves::{COMPASS, Move, MoveSet},
+    moves::{DIRECTIONS, Move, MoveSet},
 };
 
 /// A column and a row. Wherever one is asked for, a pair such as `(3, -2)` will do.

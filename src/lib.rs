@@ -1,6 +1,65 @@
-//! Shortest routes on grids that change.
+//! Shortest routes on grids that change: a pathfinding plugin for [Bevy](https://bevy.org).
 //!
-//! A [`Grid`] answers a [`Request`] with a [`Route`], in any Rust program:
+//! # A game
+//!
+//! Add the [`CourserPlugin`], spawn a [`NavGrid`], and insert a [`Goal`] on whatever should move.
+//!
+#![cfg_attr(any(not(doctest), feature = "app"), doc = "```no_run")]
+#![cfg_attr(all(doctest, not(feature = "app")), doc = "```ignore")]
+//! use bevy::prelude::*;
+//! use bevy_courser::prelude::*;
+//!
+//! fn main() {
+//!     App::new()
+//!         .add_plugins((DefaultPlugins, CourserPlugin::default()))
+//!         .add_systems(Startup, setup)
+//!         .add_systems(Update, build_a_wall)
+//!         .run();
+//! }
+//!
+//! fn setup(mut commands: Commands) {
+//!     let nav = NavGrid::new(Grid::new(64, 64));
+//!     let start = Transform::from_translation(nav.position((2, 3)));
+//!     commands.spawn(nav);
+//!     commands
+//!         .spawn((Agent::new(6.0), start, Goal::at((40, 12))))
+//!         .observe(|on: On<Arrived>| info!("at {}", on.cell))
+//!         .observe(|on: On<RouteFailed>| info!("waiting, because {}", on.reason));
+//! }
+//!
+//! fn build_a_wall(keys: Res<ButtonInput<KeyCode>>, mut nav: Single<&mut NavGrid>) {
+//!     if keys.just_pressed(KeyCode::Space) {
+//!         nav.fill((20, 0), (20, 40), Terrain::WALL);
+//!     }
+//! }
+//! ```
+//!
+//! The entity walks at six cells a second, and takes the shortest way round the wall as soon as that is
+//! built. There is nothing to call after an edit.
+//!
+//! In each `FixedUpdate`, the plugin finds a [`Route`] for every agent that needs one, moves its
+//! `Transform`, and keeps its [`Journey`] up to date. Searches share a
+//! [budget](CourserSettings::budget), and what does not fit waits for the next tick.
+//!
+//! # What to add next
+//!
+//! | For | Use |
+//! | --- | --- |
+//! | roads, mud, wide units, four-way moves or knights | a [`Profile`], on the grid or on an agent |
+//! | hexes, another cell size, isometric or 3D worlds | [`Grid::with_shape`], and a [`Layout`] |
+//! | chasing, the nearest of many, or stopping in range | [`Goal::entity`], [`Goal::nearest`], [`Goal::within`] |
+//! | patrols | [`Waypoints`] |
+//! | crates, towers and doors | an [`Obstacle`] on their entities |
+//! | teleporters and stairs | [`Grid::link`] |
+//! | agents that never overlap | [`Solid`] |
+//! | many agents with one goal | a [`FlowField`] |
+//! | turns | [`StepsLeft`], and [`Grid::range`] |
+//! | physics, or a controller of your own | [`SelfMoved`] |
+//! | maps from Tiled, LDtk or pictures | [`MapSource`], or [`formats`] |
+//!
+//! # Without agents
+//!
+//! A [`Grid`] answers a [`Request`] at once, in any Rust program. A [`NavGrid`] has all its methods.
 //!
 //! ```
 //! use bevy_courser::prelude::*;
@@ -12,8 +71,18 @@
 //! # Ok::<(), NoRoute>(())
 //! ```
 //!
-//! With the `plugin` feature, a Bevy game adds `CourserPlugin`, spawns a `NavGrid`, and inserts a
-//! `Goal` on whatever should move.
+//! # Cargo features
+//!
+//! The default feature builds the desktop app, so a game sets `default-features = false`.
+//!
+//! | Bevy 0.19 | Bevy 0.20 | Adds |
+//! | --- | --- | --- |
+//! | `plugin` | `plugin_0_20` | the plugin, with no renderer or window |
+//! | `asset` | `asset_0_20` | maps as assets, which follow their files |
+//! | `gizmos` | `gizmos_0_20` | debug drawing |
+//!
+//! With either, `serde` saves games, and `tiled`, `ldtk`, `png` and `scene` each read a format.
+#![cfg_attr(not(asset), allow(rustdoc::broken_intra_doc_links))]
 
 include!("bevy_version.rs");
 

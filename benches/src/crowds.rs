@@ -12,7 +12,7 @@ use crate::{
 const TICKS_A_SECOND: f32 = 64.0;
 
 #[derive(Resource)]
-struct Errands {
+struct Trips {
     tick: u32,
     goals: Box<dyn Iterator<Item = Cell> + Send + Sync>,
     /// Each finished trip's time over its solo time.
@@ -26,18 +26,18 @@ struct Trip(u32, f64);
 fn set_off(
     mut agents: Query<(Entity, &Agent, &Journey, &mut Trip), Without<Goal>>,
     nav: Single<&NavGrid>,
-    mut errands: ResMut<Errands>,
+    mut trips: ResMut<Trips>,
     mut commands: Commands,
 ) {
-    errands.tick += 1;
+    trips.tick += 1;
     for (entity, agent, journey, mut trip) in agents.iter_mut().filter(|it| it.2.grid().is_some()) {
         if trip.1 > 0.0 {
-            let delay = f64::from(errands.tick - trip.0) / trip.1;
-            errands.delays.push(delay);
+            let delay = f64::from(trips.tick - trip.0) / trip.1;
+            trips.delays.push(delay);
         }
-        let Some(goal) = errands.goals.find(|&goal| goal != journey.cell()) else { continue };
+        let Some(goal) = trips.goals.find(|&goal| goal != journey.cell()) else { continue };
         let steps = nav.route(journey.cell(), goal).map_or(0.0, |route| route.cost().in_steps());
-        *trip = Trip(errands.tick, (steps * f64::from(TICKS_A_SECOND / agent.speed)).ceil());
+        *trip = Trip(trips.tick, (steps * f64::from(TICKS_A_SECOND / agent.speed)).ceil());
         commands.entity(entity).insert(Goal::at(goal));
     }
 }
@@ -58,11 +58,11 @@ fn run(grid: &Grid, agents: usize, ticks_a_step: u32, steps: u32) -> (Vec<f64>, 
     app.add_plugins(CourserPlugin::default()).add_systems(Update, set_off);
     app.world_mut().spawn_batch(cells[..agents].iter().map(spawn));
     let goals = Box::new(cells.into_iter().cycle().skip(agents));
-    app.insert_resource(Errands { tick: 0, goals, delays: Vec::new() }).world_mut().spawn(nav);
+    app.insert_resource(Trips { tick: 0, goals, delays: Vec::new() }).world_mut().spawn(nav);
     let ticks = (0..steps * ticks_a_step).map(|_| timed(|| app.update()).1 / 1e3).collect();
 
     let world = app.world_mut();
-    let Errands { tick, mut delays, .. } = world.remove_resource().expect("it was inserted");
+    let Trips { tick, mut delays, .. } = world.remove_resource().expect("it was inserted");
     let so_far = world
         .query::<&Trip>()
         .iter(world)

@@ -70,6 +70,7 @@ pub fn dynamic(folder: &Path) -> Result<()> {
                 }
                 std::hint::black_box(peers::northstar_route(&peer, trip.start, trip.goal));
             }
+            other => unimplemented!("{other:?}"),
         };
         let ours = |event: &Event| match event {
             Event::Patch(patch) => {
@@ -79,6 +80,7 @@ pub fn dynamic(folder: &Path) -> Result<()> {
                 grid.upkeep(&mut 100_000);
                 assert!(trip.accepts(routes::route(&grid, &Request::new(trip.start, trip.goal))));
             }
+            other => unimplemented!("{other:?}"),
         };
         let ((), theirs) = timed(|| events.iter().for_each(theirs));
         let ((), ours) = timed(|| events.iter().for_each(ours));

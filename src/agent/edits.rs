@@ -64,7 +64,7 @@ impl<'a> EditReview<'a> {
             Some(route) if impact.spoils(&agent.progress, route) => queue.ask(id, agent),
             Some(_) if impact.may_shorten(agent) => queue.suggest(id, agent),
             None if matches!(agent.status(), Status::Failed(_)) && impact.improves_anything() => {
-                queue.suggest(id, agent)
+                queue.suggest(id, agent);
             }
             _ => {}
         }

@@ -17,7 +17,6 @@ use crate::{
 /// - `cell` changes by a step only after the step rule has allowed it on the map as it is.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(plugin, derive(bevy_reflect::Reflect), reflect(Clone))]
-#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 #[repr(C)]
 pub(crate) struct Progress {
     /// The cell it stands on, or is stepping to.

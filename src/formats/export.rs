@@ -5,7 +5,11 @@ use std::{
     path::Path,
 };
 
-use crate::{Cell, Grid, Moves, Shape, Terrain};
+use crate::{
+    geometry::{Cell, Moves, Shape},
+    grid::Grid,
+    map::Terrain,
+};
 
 /// A format that holds only which cells are open.
 ///

@@ -8,7 +8,11 @@ use super::{
     Candidate, Choice, Fault, Fetch, Question, Rule, decode,
     level::{Layer, Level, unknown, visit_row},
 };
-use crate::{Bounds, Grid, Shape, names::is_named};
+use crate::{
+    geometry::{Bounds, Shape},
+    grid::Grid,
+    names::is_named,
+};
 
 /// A project, a world or a level. A level's own file is one too.
 #[derive(Default, Deserialize)]

@@ -3,7 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::{Candidate, Choice, Fault, Question, Rule, Tiles};
-use crate::{Bounds, Grid, Profile, Shape, Terrain, names::is_named};
+use crate::{
+    geometry::{Bounds, Shape},
+    grid::Grid,
+    map::{Profile, Terrain},
+    names::is_named,
+};
 
 /// Names that say by themselves that a layer or a tile blocks.
 const BLOCKING: [&str; 14] = [

@@ -1,7 +1,7 @@
 //! Moving AI `.map` files: a header, the word `map`, and a row of characters a line.
 
 use super::{Line, ParseError, error_at_end, lines};
-use crate::{Bounds, Grid, Terrain};
+use crate::{geometry::Bounds, grid::Grid, map::Terrain};
 
 pub(super) fn is_header(line: Line) -> bool {
     let is_size = ["height", "width"].iter().any(|word| line.starts_with(word));

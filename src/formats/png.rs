@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Write};
 use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
 
 use super::Fault;
-use crate::{Bounds, Grid, Terrain};
+use crate::{geometry::Bounds, grid::Grid, map::Terrain};
 
 pub(super) fn read(bytes: &[u8]) -> Result<Grid, Fault> {
     let damaged = |why| Fault::invalid(format_args!("it is not a whole PNG picture: {why}"));

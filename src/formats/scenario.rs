@@ -3,7 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::{FileError, Line, ParseError, Rule, error_at_end, lines, load, movingai};
-use crate::{Bounds, Cell, Grid, Terrain};
+use crate::{
+    geometry::{Bounds, Cell},
+    grid::Grid,
+    map::Terrain,
+};
 
 /// A benchmark: a map, and what happens on it.
 #[derive(Clone, Debug)]

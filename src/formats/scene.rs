@@ -10,7 +10,10 @@ use toml::Spanned;
 
 use super::{FileError, ParseError, export::check_has_cells, lines};
 use crate::{
-    Bounds, Cell, Corners, Grid, Moves, Profile, Shape, Stagger, Terrain, map::Map, names::by_name,
+    geometry::{Bounds, Cell, Corners, Moves, Shape, Stagger},
+    grid::Grid,
+    map::{Map, Profile, Terrain},
+    names::by_name,
 };
 
 /// Raised whenever a file gains something that an older release would miss.
@@ -213,7 +216,7 @@ impl<Settings> Scene<Settings> {
         Settings: Serialize,
     {
         check_has_cells(&self.grid)?;
-        let link = |link: crate::Link| Link {
+        let link = |link: crate::map::Link| Link {
             from: link.from,
             to: link.to,
             cost: rounded(link.cost.in_steps()),

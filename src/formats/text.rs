@@ -5,7 +5,7 @@ use super::{
     line::{excerpt, spreadsheet_number},
     lines,
 };
-use crate::{Bounds, Grid, Terrain};
+use crate::{geometry::Bounds, grid::Grid, map::Terrain};
 
 pub(super) fn parse(text: &str) -> Result<Grid, ParseError> {
     let (mut terrain, mut bounds) = (Vec::new(), Bounds::default());

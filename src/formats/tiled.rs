@@ -10,7 +10,10 @@ use glam::{Vec2, vec2};
 
 use self::xml::Element;
 use super::{Fault, Fetch, Rule, decode, level::Level};
-use crate::{Bounds, Cell, Grid, Shape, Stagger};
+use crate::{
+    geometry::{Bounds, Cell, Shape, Stagger},
+    grid::Grid,
+};
 
 /// The most layers, and the most tilesets.
 const MAX_PARTS: usize = 512;

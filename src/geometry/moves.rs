@@ -61,7 +61,7 @@ impl Default for Moves {
 
 /// Sides first and diagonals last: the queue pops the latest of equals, which is then the one
 /// nearest to the goal.
-pub(crate) const COMPASS: [(i32, i32); 8] =
+pub(crate) const DIRECTIONS: [(i32, i32); 8] =
     [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 const KNIGHT: [(i32, i32); 8] =
     [(2, 1), (1, 2), (-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2), (2, -1)];
@@ -85,8 +85,8 @@ impl Moves {
     pub(crate) fn offsets(&self, shape: Shape) -> Vec<IVec2> {
         let listed: &[(i32, i32)] = match (self, shape) {
             (Self::Custom(offsets), _) => return offsets.0.to_vec(),
-            (Self::Four, Shape::Square) => &COMPASS[..4],
-            (Self::Eight(_), Shape::Square) => &COMPASS,
+            (Self::Four, Shape::Square) => &DIRECTIONS[..4],
+            (Self::Eight(_), Shape::Square) => &DIRECTIONS,
             (Self::Knight, Shape::Square) => &KNIGHT,
             (Self::Four | Self::Eight(_), Shape::Hex(_)) => &HEX,
             (Self::Knight, Shape::Hex(_)) => &HEX_KNIGHT,

@@ -163,7 +163,9 @@ impl View<'static> {
                 {
                     self.prices = Prices::new(&self.profile, &self.cells);
                 }
-                Effect::of(edit, &self.profile).into_iter().for_each(|effect| tell(self, effect));
+                if let Some(effect) = Effect::of(edit, &self.profile) {
+                    tell(self, effect);
+                }
             }
         }
     }

@@ -48,7 +48,7 @@ pub struct RouteFailed {
 pub(super) struct Planner {
     pub queue: RequestQueue,
     lanes: [Lane; LANES],
-    /// The profiles that the grid keeps at the planner's wish.
+    /// The profiles that the grid keeps because the planner asked.
     profiles: Vec<Profile>,
     ticks: u32,
     /// The searches finished and the work done, since diagnostics last asked.

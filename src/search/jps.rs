@@ -9,7 +9,7 @@ use glam::{IVec2, ivec2};
 
 use super::{Frontier, Graph, Successor};
 use crate::{
-    geometry::{Bounds, COMPASS, Connectivity, DIAGONAL, Node, STRAIGHT},
+    geometry::{Bounds, Connectivity, DIAGONAL, DIRECTIONS, Node, STRAIGHT},
     graph::{BitGrid, Via, View},
     route::{Leg, LegOrder},
 };
@@ -114,7 +114,7 @@ impl<P: ScanVisitor> Graph for Jps<'_, P> {
                 .flat_map(|&(leading, axes)| [leading, axes[1]])
                 .for_each(go);
         }
-        let ahead = IVec2::from(COMPASS[usize::from(via)]);
+        let ahead = IVec2::from(DIRECTIONS[usize::from(via)]);
         go(ahead);
         if leads(ahead) {
             return trailing(ahead).into_iter().for_each(go);
@@ -226,10 +226,10 @@ impl<P: ScanVisitor> Jps<'_, P> {
     }
 }
 
-/// The place of a direction in [`COMPASS`].
+/// The place of a direction in [`DIRECTIONS`].
 const fn via_of(x: i32, y: i32) -> Via {
     let mut via = 0;
-    while via < COMPASS.len() && (COMPASS[via].0 != x || COMPASS[via].1 != y) {
+    while via < DIRECTIONS.len() && (DIRECTIONS[via].0 != x || DIRECTIONS[via].1 != y) {
         via += 1;
     }
     via as Via

@@ -4,8 +4,8 @@ use bevy_courser::{Algorithm, Search, prelude::*};
 use proptest::prelude::*;
 
 use crate::{
-    drawn,
-    oracle::{Mover, Pair, World, config, link_prices, rich_worlds, units, worlds},
+    Rng, drawn,
+    oracle::{Mover, Pair, World, config, link_prices, links, rich_worlds, units, worlds},
 };
 
 #[derive(Clone, Debug)]
@@ -23,14 +23,14 @@ fn actions() -> impl Strategy<Value = Vec<Action>> {
     let size = prop_oneof![3 => Just((1, 1)), 1 => (1..12, 1..3), 1 => (1..3, 1..12)];
     let terrain = prop::sample::select(vec![0, 0, 0, 1, 1, 1, 2, 3, 4]);
     let action = prop_oneof![
-            6 => (any::<u16>(), size, terrain).prop_map(|(at, size, terrain)| Action::Paint { at, size, terrain }),
-            8 => any::<(u16, [u16; 8])>().prop_map(|(start, goals)| Action::Ask(start, goals)),
-            5 => (1..3000_u64).prop_map(Action::Upkeep),
-            1 => Just(Action::Prepare),
+        6 => (any::<u16>(), size, terrain).prop_map(|(at, size, terrain)| Action::Paint { at, size, terrain }),
+        8 => any::<(u16, [u16; 8])>().prop_map(|(start, goals)| Action::Ask(start, goals)),
+        5 => (1..3000_u64).prop_map(Action::Upkeep),
+        1 => Just(Action::Prepare),
     1 => (any::<[u16; 2]>(), link_prices()).prop_map(|(ends, price)| Action::Link(ends, price)),
     2 => Just(Action::Unlink),
-            1 => Just(Action::PrepareLandmarks),
-        ];
+        1 => Just(Action::PrepareLandmarks),
+    ];
     prop::collection::vec(action, 1..40)
 }
 
@@ -106,7 +106,7 @@ proptest! {
     #[test]
     fn hub_labels_and_jumps_are_right_with_links_or_cells_to_avoid(
         mut world in even_worlds(32),
-        links in prop::collection::vec((any::<[u16; 2]>(), link_prices()), 0..8),
+        links in prop_oneof![3 => links(0..8), 1 => links(15..24), 1 => links(62..70)],
         trips in prop::collection::vec(any::<[u16; 3]>(), 20),
     ) {
         for (ends, price) in links { world.link(ends, price); }
@@ -115,7 +115,7 @@ proptest! {
         for trip in trips {
             let [start, goal, avoided] = trip.map(|it| world.open_cell(it.into()));
             let plain = grid.route(start, goal);
-            prop_assert!(plain.as_ref().map_or(true, |route| route.expanded() == 0));
+            prop_assert!(world.links.len() > 64 || plain.as_ref().map_or(true, |route| route.expanded() == 0));
             prop_assert_eq!(plain.clone().map(|route| world.audit(&route, start, goal)), world.shortest(start, goal));
 
             let halfway = plain.ok().and_then(|route| route.cells().nth(route.step_count() / 2));
@@ -144,7 +144,7 @@ proptest! {
         edits in prop::collection::vec((any::<u16>(), 0..3_u8), 0..150),
         start: u16,
     ) {
-        prop_assume!(!matches!(world.mover, Mover::Custom(_)));
+        prop_assume!(!matches!(world.mover, Mover::Custom(_) | Mover::HexCustom(..)));
         let mut grid = world.grid();
         for (at, terrain) in edits {
             grid.set(world.cell(at.into()), Terrain(terrain.min(1)));
@@ -230,6 +230,58 @@ fn hub_labels_still_answer_for_routes_that_a_new_wall_misses() {
     assert!(grid.index(grid.profile()).unwrap().is_complete());
 }
 
+/// A search would pass the property tests too, so this counts the answers that only labels can give.
+#[test]
+fn aged_hub_labels_themselves_give_shortest_routes() {
+    let (walls, gaps): (&[u8], &[u8]) = (&[1], &[0]);
+    for (mover, painted) in [Mover::Four, Mover::Eight(Corners::Avoid)]
+        .iter()
+        .flat_map(|it| [walls, gaps, &[0, 1]].map(|painted| (it, painted)))
+    {
+        let terrain = rooms(64).terrain().iter().map(|it| it.0).collect();
+        let mut world = World {
+            min: (0, 0),
+            size: (64, 64),
+            terrain,
+            mover: mover.clone(),
+            prices: [100, 0, 0, 0, 0],
+            unit_size: 1,
+            links: Vec::new(),
+            avoided: Vec::new(),
+        };
+        let (mut grid, mut rng) = (world.grid(), Rng(5));
+        grid.prepare();
+        let (mut looked_up, mut searched) = (0, 0);
+        for &terrain in painted.iter().cycle().take(12) {
+            let mut cells = std::iter::repeat_with(|| world.cell(rng.below(64 * 64)));
+            let cell = cells.find(|&cell| grid.get(cell) != Some(Terrain(terrain))).unwrap();
+            world.set(cell, terrain);
+            grid.set(cell, Terrain(terrain));
+            assert!(!grid.index(grid.profile()).unwrap().is_complete());
+            let start = world.open_cell(rng.below(64 * 64));
+            let distances = world.distances(start);
+            for goal in [(); 60].map(|()| world.open_cell(rng.below(64 * 64))) {
+                let route = grid.route(start, goal).ok();
+                assert_eq!(
+                    route.as_ref().map(|it| world.audit(it, start, goal)),
+                    distances.get(&goal).copied()
+                );
+                // A route over open ground needs no labels, and turns at most once.
+                let is_winding = |route: &Route| route.turning_points().count() > 3;
+                match route.filter(is_winding).map(|route| route.expanded()) {
+                    Some(0) => looked_up += 1,
+                    Some(_) => searched += 1,
+                    None => {}
+                }
+            }
+        }
+        assert!(
+            looked_up >= 100 && searched > 0,
+            "{mover:?}, {painted:?}: {looked_up} and {searched}"
+        );
+    }
+}
+
 #[test]
 fn indexes_keep_to_the_budget() {
     for budget in [0, 300_000, 600_000, 2_000_000] {
@@ -254,7 +306,7 @@ fn a_cut_too_large_to_follow_at_once_is_found_by_upkeep() {
 }
 
 #[test]
-fn more_regions_than_labels_are_still_told_apart_rightly() {
+fn more_regions_than_ids_are_still_told_apart_rightly() {
     let bounds = Bounds::new((0, 0), 600, 600).unwrap();
     let mut grid = Grid::from_fn(bounds, |cell| Terrain((cell % 2 != Cell::ZERO).into()));
     assert_eq!(grid.route((596, 598), (598, 598)), Err(NoRoute::Unreachable));

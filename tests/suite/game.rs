@@ -5,14 +5,14 @@ mod agents;
 mod assets;
 mod crowds;
 mod determinism;
-mod errands;
-mod jostling;
+mod goals;
 mod motion;
 mod obstacles;
 mod placing;
+mod random_crowds;
+mod random_games;
 mod rerouting;
 mod soak;
-mod stress;
 
 use std::time::Duration;
 
@@ -91,6 +91,12 @@ impl Game {
     fn spawn(&mut self, cell: impl Into<Cell>, more: impl Bundle) -> Entity {
         let transform = Transform::from_translation(self.nav().position(cell));
         self.app.world_mut().spawn((Agent::default(), transform)).insert(more).id()
+    }
+
+    /// Where a unit of a size stands on a cell.
+    fn standing_on(&self, cell: impl Into<Cell>, size: i32) -> Transform {
+        let aside = self.nav().shape().unit_offset(size as u32) * self.nav().layout.cell_size;
+        Transform::from_translation(self.nav().position(cell) + aside.extend(0.0))
     }
 
     fn agent(&mut self, agent: Entity) -> EntityWorldMut<'_> {

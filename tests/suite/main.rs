@@ -3,6 +3,7 @@
 include!("../../src/bevy_version.rs");
 
 mod answers;
+mod architecture;
 #[cfg(feature = "cli")]
 mod commands;
 mod edits;
@@ -14,6 +15,8 @@ mod game;
 mod goals;
 #[cfg(feature = "cli")]
 mod imports;
+#[cfg(plugin)]
+mod inspecting;
 mod layouts;
 mod oracle;
 mod plans;

@@ -32,21 +32,60 @@ pub enum Mover {
     Knight,
     Hex(Stagger),
     Custom(Vec<Pair>),
+    HexKnight(Stagger),
+    /// In axial coordinates.
+    HexCustom(Stagger, Vec<Pair>),
+}
+
+/// From the centre of one hex to that of another: half hexes along a line of them, and lines across.
+fn between_hexes(stagger: Stagger, from: Pair, to: Pair) -> Pair {
+    let centre = |(x, y): Pair| match stagger {
+        Stagger::OddRows => (2 * x + y.rem_euclid(2), y),
+        Stagger::EvenRows => (2 * x - y.rem_euclid(2), y),
+        Stagger::OddColumns => (2 * y + x.rem_euclid(2), x),
+        Stagger::EvenColumns => (2 * y - x.rem_euclid(2), x),
+    };
+    (centre(to).0 - centre(from).0, centre(to).1 - centre(from).1)
 }
 
 impl Mover {
+    pub fn stagger(&self) -> Option<Stagger> {
+        match *self {
+            Self::Hex(stagger) | Self::HexKnight(stagger) | Self::HexCustom(stagger, _) => {
+                Some(stagger)
+            }
+            _ => None,
+        }
+    }
+
     fn offsets(&self, (x, y): Pair) -> Vec<Pair> {
         let around = (-2..=2).flat_map(|dx: i32| (-2..=2).map(move |dy: i32| (dx, dy)));
         let at_square = |lengths: &[i32]| {
             around.clone().filter(|(dx, dy)| lengths.contains(&(dx * dx + dy * dy))).collect()
         };
         let lean = |line: i32, shifted: i32| if line.rem_euclid(2) == shifted { 1 } else { -1 };
+        let hexes = |stagger, is_move: &dyn Fn(Pair) -> bool| {
+            let near = (-5..=5).flat_map(|dx| (-5..=5).map(move |dy| (dx, dy)));
+            near.filter(|(dx, dy)| is_move(between_hexes(stagger, (x, y), (x + dx, y + dy))))
+                .collect()
+        };
         let mut sides: Vec<Pair> = at_square(&[1]);
         match self {
             Self::Four => {}
             Self::Eight(_) => return at_square(&[1, 2]),
             Self::Knight => return at_square(&[5]),
             Self::Custom(offsets) => return offsets.clone(),
+            // A knight lands √7 hexes away.
+            Self::HexKnight(stagger) => {
+                return hexes(*stagger, &|(along, across)| {
+                    along * along + 3 * across * across == 28
+                });
+            }
+            Self::HexCustom(stagger, offsets) => {
+                let by_rows = matches!(stagger, Stagger::OddRows | Stagger::EvenRows);
+                let way = |&(q, r): &Pair| if by_rows { (2 * q + r, r) } else { (2 * r + q, q) };
+                return hexes(*stagger, &|found| offsets.iter().any(|offset| way(offset) == found));
+            }
             Self::Hex(Stagger::OddRows) => sides.extend([-1, 1].map(|dy| (lean(y, 1), dy))),
             Self::Hex(Stagger::EvenRows) => sides.extend([-1, 1].map(|dy| (lean(y, 0), dy))),
             Self::Hex(Stagger::OddColumns) => sides.extend([-1, 1].map(|dx| (dx, lean(x, 1)))),
@@ -65,7 +104,7 @@ pub struct World {
     /// In hundredths, for each terrain. 0 is blocked.
     pub prices: [u64; 5],
     /// The width of the unit.
-    pub bulk: i32,
+    pub unit_size: i32,
     /// From, to, and the price in hundredths.
     pub links: Vec<(Pair, Pair, u64)>,
     /// The cells that count as walls for now.
@@ -77,12 +116,14 @@ impl World {
         let moves = match &self.mover {
             Mover::Four => Moves::Four,
             Mover::Eight(corners) => Moves::Eight(*corners),
-            Mover::Knight => Moves::Knight,
+            Mover::Knight | Mover::HexKnight(_) => Moves::Knight,
             Mover::Hex(_) => Moves::default(),
-            Mover::Custom(offsets) => Moves::custom(offsets.iter().copied()).unwrap(),
+            Mover::Custom(offsets) | Mover::HexCustom(_, offsets) => {
+                Moves::custom(offsets.iter().copied()).unwrap()
+            }
         };
         (0..).zip(self.prices).fold(
-            Profile::new(moves).with_size(self.bulk as u32).unwrap(),
+            Profile::new(moves).with_size(self.unit_size as u32).unwrap(),
             |profile, (id, price)| match price {
                 0 => profile.with_blocked(Terrain(id)),
                 _ => profile.with_cost(Terrain(id), price as f32 / 100.0).unwrap(),
@@ -98,10 +139,7 @@ impl World {
         for &(from, to, price) in &self.links {
             grid.link(from, to, price as f32 / 100.0).unwrap();
         }
-        match self.mover {
-            Mover::Hex(stagger) => grid.with_shape(Shape::Hex(stagger)),
-            _ => grid,
-        }
+        grid.with_shape(self.mover.stagger().map_or(Shape::Square, Shape::Hex))
     }
 
     pub fn grid(&self) -> Grid {
@@ -139,7 +177,7 @@ impl World {
                 .filter(|_| !self.avoided.contains(&cell))
                 .map_or(0, |index| self.prices[usize::from(self.terrain[index])])
         };
-        if self.bulk == 1 {
+        if self.unit_size == 1 {
             return one(cell);
         }
         let prices: Vec<_> = self.under(cell).into_iter().map(one).collect();
@@ -148,18 +186,19 @@ impl World {
 
     /// The cells under the unit.
     pub fn under(&self, (x, y): Pair) -> Vec<Pair> {
-        if matches!(self.mover, Mover::Hex(_)) {
-            return self.around(vec![(x, y)], self.bulk / 2);
+        if self.mover.stagger().is_some() {
+            return self.around(vec![(x, y)], self.unit_size / 2);
         }
-        let side = || (1 - self.bulk) / 2..=self.bulk / 2;
+        let side = || (1 - self.unit_size) / 2..=self.unit_size / 2;
         side().flat_map(|dx| side().map(move |dy| (x + dx, y + dy))).collect()
     }
 
     /// Some cells, and all within so many steps of them over open ground.
     pub fn around(&self, mut cells: Vec<Pair>, steps: i32) -> Vec<Pair> {
-        let mover = match self.mover {
-            Mover::Four | Mover::Hex(_) => self.mover.clone(),
-            _ => Mover::Eight(Corners::Avoid),
+        let mover = match self.mover.stagger() {
+            Some(stagger) => Mover::Hex(stagger),
+            None if matches!(self.mover, Mover::Four) => Mover::Four,
+            None => Mover::Eight(Corners::Avoid),
         };
         for _ in 0..steps {
             let next = |&(x, y): &Pair| {
@@ -191,7 +230,7 @@ impl World {
         };
         let legal = |(dx, dy): Pair| {
             let to = (x + dx, y + dy);
-            let diagonal = dx.abs() == 1 && dy.abs() == 1 && !matches!(self.mover, Mover::Hex(_));
+            let diagonal = dx.abs() == 1 && dy.abs() == 1 && self.mover.stagger().is_none();
             let sides = [(x + dx, y), (x, y + dy)].iter().filter(|&&it| self.price(it) > 0).count();
             (self.price(to) > 0 && (!diagonal || sides >= sides_needed))
                 .then(|| (to, self.price(to) * if diagonal { 1393 } else { 985 }))
@@ -259,15 +298,20 @@ pub fn units(cost: Cost) -> u64 {
 
 pub fn movers() -> impl Strategy<Value = Mover> {
     use Stagger::{EvenColumns, EvenRows, OddColumns, OddRows};
-    let offset = (-3..=3, -3..=3).prop_filter("a move goes somewhere", |&offset| offset != (0, 0));
+    let offset =
+        || (-3..=3, -3..=3).prop_filter("a move goes somewhere", |&offset| offset != (0, 0));
+    let offsets = || prop::collection::vec(offset(), 1..14);
+    let stagger = || prop::sample::select(vec![OddRows, EvenRows, OddColumns, EvenColumns]);
     prop_oneof![
         2 => Just(Mover::Four),
         4 => Just(Mover::Eight(Corners::Avoid)),
         1 => Just(Mover::Eight(Corners::Cut)),
         1 => Just(Mover::Eight(Corners::Squeeze)),
         1 => Just(Mover::Knight),
-        2 => prop::sample::select(vec![OddRows, EvenRows, OddColumns, EvenColumns]).prop_map(Mover::Hex),
-        2 => prop::collection::vec(offset, 1..14).prop_map(Mover::Custom),
+        2 => stagger().prop_map(Mover::Hex),
+        2 => offsets().prop_map(Mover::Custom),
+        1 => stagger().prop_map(Mover::HexKnight),
+        1 => (stagger(), offsets()).prop_map(|(stagger, offsets)| Mover::HexCustom(stagger, offsets)),
     ]
 }
 
@@ -299,7 +343,7 @@ pub fn worlds(side: i32) -> impl Strategy<Value = World> {
                 terrain,
                 mover,
                 prices,
-                bulk: 1,
+                unit_size: 1,
                 links: Vec::new(),
                 avoided: Vec::new(),
             };
@@ -319,15 +363,18 @@ pub fn link_prices() -> impl Strategy<Value = u64> {
     prop::sample::select(vec![1, 100, 100, 250, 900, 100_000])
 }
 
+/// Heuristics treat links in another way from 17 on, and hub labels give up on them from 65.
+pub fn links(count: std::ops::Range<usize>) -> impl Strategy<Value = Vec<([u16; 2], u64)>> {
+    prop::collection::vec((any::<[u16; 2]>(), link_prices()), count)
+}
+
 /// Worlds that often have links, or a unit larger than a cell.
 pub fn rich_worlds(side: i32) -> impl Strategy<Value = World> {
-    let links = prop_oneof![
-        Just(Vec::new()),
-        prop::collection::vec((any::<[u16; 2]>(), link_prices()), 1..6)
-    ];
+    let links =
+        prop_oneof![5 => links(0..1), 4 => links(1..6), 1 => links(15..24), 1 => links(62..80)];
     (worlds(side), prop::sample::select(vec![1, 1, 1, 2, 3]), links).prop_map(
-        |(mut world, bulk, links)| {
-            world.bulk = bulk;
+        |(mut world, unit_size, links)| {
+            world.unit_size = unit_size;
             for (ends, price) in links {
                 world.link(ends, price);
             }

@@ -1,4 +1,4 @@
-//! Plans for many agents, held to a search of every arrangement.
+//! Plans for many agents, held to a search of every configuration.
 
 use std::collections::HashSet;
 
@@ -83,7 +83,7 @@ proptest! {
         mut world in rich_worlds(4),
         picks in prop::collection::vec(any::<[u16; 2]>(), 0..4),
     ) {
-        world.bulk = 1;
+        world.unit_size = 1;
         let (starts, goals) = ends(&world, &picks);
         let trips = starts.iter().copied().zip(goals.iter().copied());
         match world.cells().plan_crowd(trips, &world.profile(), u64::MAX) {
@@ -100,7 +100,7 @@ proptest! {
         mut world in rich_worlds(16),
         picks in prop::collection::vec(any::<[u16; 2]>(), 4..40),
     ) {
-        world.bulk = 1;
+        world.unit_size = 1;
         let (starts, goals) = ends(&world, &picks);
         let trips = starts.into_iter().zip(goals).filter(|&(start, goal)| world.shortest(start, goal).is_ok());
         let (starts, goals): (Vec<_>, Vec<_>) = trips.clone().unzip();

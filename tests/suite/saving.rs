@@ -1,6 +1,9 @@
 //! Saved games.
 
-use bevy_courser::prelude::*;
+use bevy_courser::{
+    formats::{Export, Scene},
+    prelude::*,
+};
 use bevy_ecs::reflect::AppTypeRegistry;
 use bevy_reflect::{
     ReflectFromReflect,
@@ -89,4 +92,21 @@ fn components_that_bevy_saved_by_reflection_in_version_1_open() {
         );
     }
     assert!(registry.get_with_type_path("bevy_courser::plugin::nav_grid::OnGrid").is_some());
+}
+
+#[test]
+fn a_grid_that_was_made_too_large_does_not_pass_for_an_empty_one() {
+    let grid = Grid::new(20_000, 10);
+    assert_ne!(grid, Grid::default());
+    assert_eq!(grid.route((0, 0), (1, 1)), Err(NoRoute::GridTooLarge));
+    let errors = [
+        Grid::try_new(20_000, 10).unwrap_err().to_string(),
+        serde_json::to_string(&grid).unwrap_err().to_string(),
+        Export::Text.write(&grid, &mut Vec::new()).unwrap_err().to_string(),
+        Scene::new(grid, ()).to_text().unwrap_err().to_string(),
+    ];
+    assert!(
+        errors.iter().all(|why| why.contains("20000 × 10 cells is past the limit")),
+        "{errors:?}"
+    );
 }

@@ -70,7 +70,7 @@ impl Crowd {
             let is_near = group.as_ref().is_some_and(|size| self.is_near_group(who, **size));
             if is_near || self.meets_settled(who) || self[who].is_shut_out() {
                 around.agents.edit(self[who].id, |agent| {
-                    blockers.get_round(agent, self, who, around.map, around.queue, is_near)
+                    blockers.get_round(agent, self, who, around.map, around.queue, is_near);
                 });
                 if let Some(size) = group.filter(|_| is_near && self[who].claim.is_some()) {
                     *size += 1;

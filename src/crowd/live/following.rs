@@ -81,7 +81,7 @@ impl Permit for CrowdPermit<'_> {
         match &detour {
             Some(detour) => {
                 member.strayed =
-                    member.strayed + (cost + detour.cost).saturating_sub(detour.skipped.1)
+                    member.strayed + (cost + detour.cost).saturating_sub(detour.skipped.1);
             }
             None => member.lost = true,
         }

@@ -6,11 +6,11 @@ use glam::{Vec2, vec2};
 
 use super::xml::Element;
 use crate::{
-    Bounds, Cell,
     formats::{
         Fault,
         level::{Layer, Visit},
     },
+    geometry::{Bounds, Cell},
 };
 
 /// The tile of a covered cell, which no tileset has.

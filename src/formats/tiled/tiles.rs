@@ -6,11 +6,11 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 
 use super::xml::Element;
 use crate::{
-    Bounds, Cell,
     formats::{
         Fault,
         level::{Layer, Visit, visit_row},
     },
+    geometry::{Bounds, Cell},
 };
 
 /// The high bits of a tile say how it is flipped and turned.

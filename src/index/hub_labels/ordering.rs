@@ -1,4 +1,4 @@
-//! LegOrder subgoals so that the first few lie on most shortest routes, which keeps labels short.
+//! Orders subgoals so that the first few lie on most shortest routes, which keeps labels short.
 //!
 //! It grows shortest-route trees from a sample of subgoals. Then it takes the subgoal that most of
 //! their routes pass through, strikes those routes out, and repeats.
@@ -26,7 +26,7 @@ pub(super) struct Ordering {
     pub label_length: usize,
 }
 
-/// What a subgoal's routes in one tree add to its score. Corners near a root carry nearly all of
+/// What a subgoal's routes in one tree add to its score. Subgoals near a root carry nearly all of
 /// that tree by chance, so many routes in one tree count for less than a few in many.
 #[inline]
 fn merit(routes: u32) -> u64 {

@@ -136,7 +136,7 @@ impl WalkerItem<'_, '_> {
             permit,
         };
         walk.run(&mut journey.state, |Step { from, to, .. }| {
-            commands.trigger(TookLink { entity, from, to })
+            commands.trigger(TookLink { entity, from, to });
         });
         if let Some((component, left)) = self.steps_left.as_mut().zip(walk.steps_left) {
             component.set_if_neq(StepsLeft(left));

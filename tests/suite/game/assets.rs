@@ -34,12 +34,13 @@ fn a_grid_follows_its_file_and_outlasts_a_bad_save() {
         loads.0.push(Err(on.reason.clone()));
     });
     let server = game.app.world().resource::<AssetServer>().clone();
-    let next_load = |game: &mut Game| loop {
-        game.run(1);
-        thread::sleep(Duration::from_millis(1));
-        if let Some(result) = game.app.world_mut().resource_mut::<Loads>().0.pop() {
-            break result;
-        }
+    let next_load = |game: &mut Game| {
+        let poll = |_| {
+            game.run(1);
+            thread::sleep(Duration::from_millis(1));
+            game.app.world_mut().resource_mut::<Loads>().0.pop()
+        };
+        (0..30_000).find_map(poll).expect("the file never loaded")
     };
 
     fs::write(&file, level("1,1,1,1,1, 1,1,2,1,1")).unwrap();

@@ -11,7 +11,10 @@ fn play(ticks: u32, mut pause: impl FnMut()) {
     let profiles = [Profile::default(), Profile::default(), muddy, Moves::Knight.into(), wide];
     let mut game = Game::new(Grid::new(40, 40));
     let field = game.app.world_mut().spawn(FlowField::toward([(20, 20)])).id();
-    let (mut agents, mut crates, mut arrivals) = (Vec::new(), std::collections::VecDeque::new(), 0);
+    let (mut agents, mut crates) = (Vec::new(), std::collections::VecDeque::new());
+    // Of agents that are not solid, and of those that are.
+    let (mut orders, mut arrivals) = ([0; 2], [0; 2]);
+    let kind = |game: &Game, agent| usize::from(game.app.world().get::<Solid>(agent).is_some());
     for tick in 1..=ticks {
         // Nothing is built along the top, so there is always room for the widest.
         let [here, there] = [(); 2].map(|()| Cell::new(roll(40) as i32, 8 + roll(32) as i32));
@@ -55,6 +58,7 @@ fn play(ticks: u32, mut pause: impl FnMut()) {
                     Goal::entity(agents[0]).next_to(),
                 ];
                 game.agent(agent).insert(goals[roll(4)].clone());
+                orders[kind(&game, agent)] += 1;
             }
             _ => {}
         }
@@ -69,10 +73,17 @@ fn play(ticks: u32, mut pause: impl FnMut()) {
             );
             assert!(world.get::<Solid>(agent).is_none() || held.insert(cell), "tick {tick}");
         }
-        arrivals += game.log().iter().filter(|event| event.2 == Told::Arrived).count();
+        for event in game.log().iter().filter(|event| event.2 == Told::Arrived) {
+            arrivals[kind(&game, event.1)] += 1;
+        }
         game.app.world_mut().resource_mut::<Log>().events.clear();
         if tick % (ticks / 10) == 0 {
-            assert!(std::mem::take(&mut arrivals) > 0);
+            // The rest are given another goal first, or one in a wall.
+            let (orders, arrivals) = (std::mem::take(&mut orders), std::mem::take(&mut arrivals));
+            assert!(
+                (0..2).all(|kind| 5 * arrivals[kind] > 2 * orders[kind]),
+                "tick {tick}: {arrivals:?} of {orders:?}"
+            );
             pause();
         }
     }

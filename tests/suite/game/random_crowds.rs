@@ -1,10 +1,13 @@
-//! Random crowds, which must never overlap.
+//! Random crowds, which must never overlap, and must get somewhere.
 
 use bevy_courser::{Step, StepKind};
 use proptest::prelude::*;
 
 use super::*;
-use crate::oracle::{World, config, rich_worlds};
+use crate::{
+    Rng,
+    oracle::{Pair, World, config, rich_worlds},
+};
 
 impl Game {
     /// Panics if two agents share a cell, or are drawn within 0.7 of one. Leapers may pass over others.
@@ -26,26 +29,55 @@ impl Game {
 
 fn room_for_all(world: &World, agents: usize) -> bool {
     let open = (0..world.terrain.len()).filter(|&at| world.price(world.cell(at)) > 0).count();
-    open > 2 * (agents + 1) * (2 * world.bulk as usize - 1).pow(2)
+    open > 2 * (agents + 1) * (2 * world.unit_size as usize - 1).pow(2)
 }
 
-proptest! {
-    #![proptest_config(config(200))]
+/// Lets every agent go, each to a goal of its own that it could reach alone. Returns how many set
+/// out and how many arrived. The rest must have been reported stuck, or pushed where no route leads on.
+fn finish(game: &mut Game, world: &World, agents: &[Entity]) -> [usize; 2] {
+    game.app.world_mut().resource_mut::<CourserSettings>().budget = 250_000;
+    for &agent in agents {
+        game.agent(agent).remove::<(Paused, Pinned, Goal)>().insert(Agent::new(64.0));
+    }
+    game.run(40);
+    let (mut rng, mut trips) = (Rng(3), Vec::new());
+    for &agent in agents {
+        let mut cells: Vec<_> =
+            world.distances(game.journey(agent).cell().into()).into_keys().collect();
+        cells.sort_unstable();
+        let goal = cells[rng.below(cells.len())];
+        game.agent(agent).insert(Goal::at(goal));
+        trips.push((agent, goal));
+    }
+    game.app.world_mut().resource_mut::<Log>().events.clear();
+    let is_waiting = |game: &Game, &(agent, goal): &(Entity, Pair)| {
+        let told = game.told(agent);
+        !told.contains(&Told::Arrived)
+            && !told.contains(&Told::Stuck)
+            && world.shortest(game.journey(agent).cell().into(), goal).is_ok()
+    };
+    // A link can take a thousand ticks.
+    for _ in 0..100 {
+        game.run(if trips.is_empty() { 0 } else { 100 });
+        trips.retain(|trip| is_waiting(game, trip));
+    }
+    assert_eq!(trips.first().map(|trip| format!("{:?}", game.journey(trip.0))), None);
+    [agents.len(), game.count(Told::Arrived)]
+}
 
-    #[test]
-    fn solid_agents_never_overlap_or_stand_in_a_wall(
+#[test]
+fn solid_agents_never_overlap_or_stand_in_a_wall_and_nearly_all_arrive() {
+    let totals = std::cell::Cell::new([0; 2]);
+    proptest!(config(200), |(
         mut world in rich_worlds(16),
         script in prop::collection::vec((0..16_u8, any::<[u16; 3]>(), 0..6_u32), 20..160),
         budget in prop::sample::select(vec![250_000, 250_000, 40]),
-    ) {
+    )| {
         let mut game = Game::with(world.cells(), CourserPlugin::default().with_budget(budget));
         let (mut agents, mut speeds) = (Vec::new(), [3.0, 8.0, 8.0, 21.0, 50.0, 300.0].into_iter().cycle());
-        // A unit of an even size stands between cells.
-        let is_even = world.bulk == 2 && game.nav().shape() == Shape::Square;
-        let aside = if is_even { Vec3::new(16.0, 16.0, 0.0) } else { Vec3::ZERO };
         for (action, [here, there, pick], ticks) in script {
             let (cell, goal) = (world.open_cell(here.into()), Goal::at(world.open_cell((there % 97).into())));
-            let place = Transform::from_translation(game.nav().position(cell) + aside);
+            let place = game.standing_on(cell, world.unit_size);
             match (action, agents.get(usize::from(pick) % agents.len().max(1)).copied()) {
                 (0..=4, _) if room_for_all(&world, agents.len()) => {
                     let agent = Agent::new(speeds.next().unwrap());
@@ -86,5 +118,9 @@ proptest! {
                 }
             }
         }
-    }
+        let [trips, arrivals] = finish(&mut game, &world, &agents);
+        totals.update(|[all, arrived]| [all + trips, arrived + arrivals]);
+    });
+    let [trips, arrivals] = totals.get();
+    assert!(trips > 500 && 10 * arrivals >= 9 * trips, "{arrivals} of {trips}");
 }

@@ -25,12 +25,7 @@ proptest! {
             agent.smooth = ends[0] % 3 == 0;
             let field = game.app.world_mut().spawn((FlowField::toward([goal]), world.profile())).id();
             let goal = if ends[1] % 3 == 0 { Goal::flow(field) } else { Goal::at(goal) };
-            let agent = game.spawn(start, (goal, agent, world.profile()));
-            // A unit of an even size stands between cells.
-            if world.bulk == 2 && game.nav().shape() == Shape::Square {
-                game.agent(agent).get_mut::<Transform>().unwrap().translation += Vec3::new(16.0, 16.0, 0.0);
-            }
-            agent
+            game.spawn(start, (goal, agent, world.profile(), game.standing_on(start, world.unit_size)))
         }).collect();
         game.run(1);
         for ([at, who], terrain, ticks) in script {
