@@ -11,7 +11,8 @@ use crate::Rng;
 /// change these, and CHANGELOG.md must then say so.
 #[cfg(not(bevy_0_20))]
 const PINNED: [u64; 3] = [0xfed6_d777_78bd_e9bb, 0xadb6_0277_74da_959d, 0xffb3_cb8a_ec34_e777];
-/// Agents that tie are served in the order of Bevy's queries, which differs between its versions.
+/// Agents that tie are served in the order of Bevy's queries, and smoothed lines are rounded by
+/// `glam`. Both differ between versions.
 #[cfg(bevy_0_20)]
 const PINNED: [u64; 3] = [0x5c22_2f21_b1cd_220e, 0xead7_ec3a_4764_02c4, 0xca6e_272e_0299_7475];
 const TICKS: u32 = 2400;
