@@ -9,10 +9,10 @@ pub use self::range::Range;
 use self::repair::Repair;
 use crate::{
     geometry::{Bounds, Cell, Cost, Node, Step},
-    graph::{Direction, Effect, View},
+    graph::{Direction, Effect, Via, View},
     index::IndexedMap,
     map::{Map, Profile, Revision},
-    route::{Leg, Route, legs},
+    route::{Leg, Route},
     search::Pool,
 };
 
@@ -71,44 +71,48 @@ impl Field {
 
     /// The first step of a shortest route. The field must be of the view as it is now.
     pub(crate) fn first_step(&self, view: &View, from: Cell) -> Option<Step> {
-        self.downhill(view, from, None).map(|leg| leg.step(view.shape(), from))
+        self.downhill(view, from)
+            .map(|(to, via)| Leg::by(via, view.shape().offset(from, to)).step(view.shape(), from))
     }
 
     /// A shortest route. The field must be of the view as it is now.
     pub(crate) fn descend(&self, view: &View, start: Cell) -> Option<Route> {
         let (cost, mut legs, mut at) = (self.cost(start)?, Vec::new(), start);
-        while let Some(leg) = self.downhill(view, at, legs.last().copied()) {
-            legs::push(&mut legs, leg);
-            at = view.shape().shift(at, leg.offset);
+        while let Some((to, via)) = self.downhill(view, at) {
+            let mut leg = Leg::by(via, view.shape().offset(at, to));
+            at = to;
+            // It keeps straight on for as long as that is on a shortest route too.
+            while let Some(step) = view.moves.list.get(usize::from(via))
+                && let Some((to, cost)) = view.take(step, at, |_| true)
+                && self.descends([at, to], view.prices.cost(cost))
+            {
+                (at, leg.count) = (to, leg.count + 1);
+            }
+            legs.push(leg);
         }
         Some(Route::new(start, legs, view.shape(), cost, at))
     }
 
-    /// A move on a shortest route: the same as the last, if that is one.
-    #[inline]
-    fn downhill(&self, view: &View, from: Cell, last: Option<Leg>) -> Option<Leg> {
-        let here = self.cost(from)?;
-        let descends = |to: Cell, cost: u64| {
-            self.cost(to).is_some_and(|there| there + view.prices.cost(cost) == here)
-        };
-        if let Some(last) = last.filter(|last| !last.link)
-            && let Some((to, cost)) = view.take(view.moves.get(last.offset)?, from, |_| true)
-            && descends(to, cost)
-        {
-            return Some(Leg { count: 1, ..last });
-        }
+    /// The first step from a cell that is on a shortest route: where it leads, and which it is.
+    fn downhill(&self, view: &View, from: Cell) -> Option<(Cell, Via)> {
         let mut found = None;
+        self.cost(from).filter(|&cost| cost > Cost::ZERO)?;
         view.each_step(
             from,
             Direction::Forward,
             |_| true,
             |(_, to), cost, via| {
-                if found.is_none() && descends(to, cost) {
-                    found = Some(Leg::by(via, view.shape().offset(from, to)));
+                if found.is_none() && self.descends([from, to], view.prices.cost(cost)) {
+                    found = Some((to, via));
                 }
             },
         );
         found
+    }
+
+    #[inline]
+    fn descends(&self, [from, to]: [Cell; 2], cost: Cost) -> bool {
+        self.cost(to).map(|there| there + cost) == self.cost(from)
     }
 
     /// Repairs it from the map's journal, or else fills it afresh.

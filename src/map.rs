@@ -93,14 +93,16 @@ impl Map {
         Some(old)
     }
 
+    #[inline]
     fn set_terrain(&mut self, node: Node, new: Terrain, follower: &mut impl Follower) {
         let (cell, old) = (self.bounds().cell(node), self.cells.terrain[node as usize]);
         if old != new {
-            self.cells.set(node, new);
+            self.cells.set(node, [old, new]);
             self.record(Edit::Terrain { cell, old, new }, follower);
         }
     }
 
+    #[inline]
     fn record(&mut self, edit: Edit, follower: &mut impl Follower) {
         self.journal.record(edit);
         follower.follow(&self.cells, edit);

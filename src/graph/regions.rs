@@ -144,26 +144,31 @@ impl Regions {
         id
     }
 
-    fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Node> {
-        let nodes = self
-            .offsets
-            .iter()
-            .filter_map(move |&offset| self.bounds.node(self.shape.shift(cell, offset)));
-        nodes.filter(|&node| self.ids[node as usize] != BLOCKED)
+    #[inline]
+    fn neighbour(&self, cell: Cell, offset: IVec2) -> Option<Node> {
+        self.bounds
+            .node(self.shape.shift(cell, offset))
+            .filter(|&node| self.ids[node as usize] != BLOCKED)
     }
 
     /// Records that an open cell has closed, or a closed one opened.
     pub fn flip(&mut self, cell: Cell) {
         let Some(node) = self.bounds.node(cell) else { return };
         self.savings = MOST_SAVED.min(self.savings + EARNED);
-        let around: Vec<_> = self.neighbours(cell).collect();
         let region = self.of(node);
         if region == BLOCKED {
-            let joined =
-                around.iter().fold(None, |joined, &next| Some(self.merge(joined, self.of(next))));
+            let mut joined = None;
+            for nth in 0..self.offsets.len() {
+                if let Some(next) = self.neighbour(cell, self.offsets[nth]) {
+                    joined = Some(self.merge(joined, self.of(next)));
+                }
+            }
             self.ids[node as usize] = joined.unwrap_or_else(|| self.fresh_id());
         } else {
             self.ids[node as usize] = BLOCKED;
+            // Most floods meet within a few cells.
+            let mut around = Vec::with_capacity(32);
+            around.extend(self.offsets.iter().filter_map(|&offset| self.neighbour(cell, offset)));
             self.split(region, around);
         }
     }

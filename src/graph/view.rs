@@ -146,13 +146,18 @@ impl View<'static> {
     #[inline]
     pub fn follow(&mut self, map: &Cells, edit: Edit, mut tell: impl FnMut(&Self, Effect)) {
         match edit {
-            Edit::Terrain { cell, new, .. } if self.profile.size() == 1 => {
-                self.set_terrain(cell, new).into_iter().for_each(|effect| tell(self, effect));
+            Edit::Terrain { cell, old, new } if self.profile.size() == 1 => {
+                self.set_terrain(cell, [old, new])
+                    .into_iter()
+                    .for_each(|effect| tell(self, effect));
             }
             Edit::Terrain { cell, .. } => {
                 for at in self.footprint().over(cell) {
                     let new = clearance::dearest(&self.profile, map, at);
-                    self.set_terrain(at, new).into_iter().for_each(|effect| tell(self, effect));
+                    let old = self.cells.get(at).filter(|&old| old != new);
+                    if let Some(effect) = old.and_then(|old| self.set_terrain(at, [old, new])) {
+                        tell(self, effect);
+                    }
                 }
             }
             Edit::Link { from, to, old, new } => {
@@ -170,10 +175,8 @@ impl View<'static> {
         }
     }
 
-    fn set_terrain(&mut self, cell: Cell, new: Terrain) -> Option<Effect> {
-        let node = self.bounds().node(cell)?;
-        let old = Some(self.cells.terrain[node as usize]).filter(|&old| old != new)?;
-        if self.cells.set(node, new) {
+    fn set_terrain(&mut self, cell: Cell, [old, new]: [Terrain; 2]) -> Option<Effect> {
+        if self.cells.set(self.bounds().node(cell)?, [old, new]) {
             self.prices = Prices::new(&self.profile, &self.cells);
         }
         let effect = Effect::of(Edit::Terrain { cell, old, new }, &self.profile)?;

@@ -55,9 +55,12 @@ impl Cells<'_> {
         self.bounds.node(cell).map(|node| self.terrain[node as usize])
     }
 
-    /// Changes a cell, and tells whether that changed which terrains are present.
-    pub fn set(&mut self, node: Node, new: Terrain) -> bool {
-        let old = std::mem::replace(&mut self.terrain.to_mut()[node as usize], new);
+    /// Changes a cell, and tells whether that changed which terrains are present. The caller knows
+    /// what it was, which saves a view the wait for its own copy.
+    #[inline]
+    pub fn set(&mut self, node: Node, [old, new]: [Terrain; 2]) -> bool {
+        debug_assert_eq!(self.terrain[node as usize], old);
+        self.terrain.to_mut()[node as usize] = new;
         self.census[usize::from(old.0)] -= 1;
         self.census[usize::from(new.0)] += 1;
         self.census[usize::from(old.0)] == 0 || self.census[usize::from(new.0)] == 1

@@ -64,6 +64,7 @@ impl Journal {
         self.revision
     }
 
+    #[inline]
     pub(super) fn record(&mut self, edit: Edit) {
         if self.recent.len() == Self::CAPACITY {
             self.recent.pop_front();

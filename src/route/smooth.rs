@@ -13,12 +13,14 @@ pub(crate) fn smooth(view: &View, avoided: &Avoided, route: &mut Route) {
         Moves::Eight(_) => true,
         _ => return,
     };
-    let (shape, steps) = (view.shape(), route.steps().collect::<Vec<_>>());
-    let cost = |step: &Step| view.cost_of(*step).unwrap_or_default();
+    let priced = |step| (step, view.cost_of(step).unwrap_or_default());
+    let (shape, steps) = (view.shape(), route.steps().map(priced).collect::<Vec<_>>());
     // The legs and cost of a line in place of some steps, if it is legal and no dearer anywhere.
-    let pull = |replaced: &[Step]| {
-        let ends = [replaced[0].from, replaced[replaced.len() - 1].to];
-        let price = |step: &Step| if step.kind == StepKind::Walk { view.price(step.to) } else { 0 };
+    let pull = |replaced: &[(Step, Cost)]| {
+        let ends = [replaced[0].0.from, replaced[replaced.len() - 1].0.to];
+        let price = |(step, _): &(Step, Cost)| {
+            if step.kind == StepKind::Walk { view.price(step.to) } else { 0 }
+        };
         let cheapest = replaced.iter().map(price).min()?;
         let allow =
             |cell| cell == ends[0] || avoided.allows(view, cell) && view.price(cell) <= cheapest;
@@ -31,12 +33,12 @@ pub(crate) fn smooth(view: &View, avoided: &Avoided, route: &mut Route) {
             legs::extend(&mut legs, shape.offset(std::mem::replace(&mut at, to), to), 1);
         }
         let total = view.prices.cost(legs::cost(view, ends[0], legs.iter().copied(), allow)?);
-        (total <= replaced.iter().map(cost).sum()).then_some((legs, total))
+        (total <= replaced.iter().map(|&(_, cost)| cost).sum()).then_some((legs, total))
     };
 
     let (mut rest, mut legs, mut total) = (&steps[..], Vec::new(), Cost::ZERO);
     route.waypoints = vec![route.start];
-    while let Some(first) = rest.first() {
+    while let Some(&(first, first_cost)) = rest.first() {
         // Doubles the length until a line fails, and then halves the difference.
         let (mut good, mut bad, mut best) = (1, rest.len() + 1, None);
         while good + 1 < bad {
@@ -50,11 +52,11 @@ pub(crate) fn smooth(view: &View, avoided: &Avoided, route: &mut Route) {
             link: first.kind == StepKind::Link,
             ..Leg::new(shape.offset(first.from, first.to), 1)
         };
-        let (part, cost) = best.unwrap_or_else(|| (vec![unchanged], cost(first)));
+        let (part, cost) = best.unwrap_or_else(|| (vec![unchanged], first_cost));
         for leg in part {
             legs::push(&mut legs, leg);
         }
-        route.waypoints.push(rest[good - 1].to);
+        route.waypoints.push(rest[good - 1].0.to);
         (rest, total) = (&rest[good..], total + cost);
     }
     (route.legs, route.cost) = (legs, total);
