@@ -1,7 +1,7 @@
 //! One agent, apart from any ECS: what it wants, how far along its route it is, and where it is drawn.
 //!
-//! The three are [`Intent`], [`Progress`] and [`Pose`]. Only this layer can write their fields, and
-//! each states what always holds of them. The route itself is kept by the caller.
+//! The three are [`Intent`], [`Progress`] and [`Pose`]. Each states what always holds of it, and the
+//! fields that this rests on are private to the layer. The route itself is kept by the caller.
 
 mod cursor;
 mod edits;
@@ -24,7 +24,7 @@ pub(crate) use self::{
     progress::{Detour, Progress},
     requests::{Answer, RequestQueue},
     stride::Stride,
-    walking::{Permit, Walk},
+    walking::{Movement, Permit},
 };
 use crate::{
     geometry::Cell,
@@ -117,6 +117,7 @@ impl AgentState {
     /// Forgets its destination and its route. It still finishes the step that it is taking.
     pub fn stop(&mut self) {
         (self.intent.destination, self.intent.status) = (None, Status::Idle);
+        self.intent.blockers = None;
         self.progress.drop_route();
     }
 

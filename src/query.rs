@@ -32,14 +32,14 @@ use crate::{
 /// How far the answer to one request has got.
 #[derive(Default)]
 pub(crate) struct Query {
-    paused: Option<Paused>,
+    paused: Option<Suspended>,
     /// The nodes taken off the queue since it last began.
     pub expanded: u64,
     /// The work done since it last began.
     pub spent: u64,
 }
 
-struct Paused {
+struct Suspended {
     /// The map's revision and its indexes' edition. If either changes, the search begins again.
     moment: (Revision, Option<u64>),
     problem: Problem,
@@ -116,7 +116,7 @@ impl Query {
             policy.note_demand(before - *work);
         }
         if halt == Halt::Paused {
-            self.paused = Some(Paused { moment, problem, run });
+            self.paused = Some(Suspended { moment, problem, run });
             return Ok(None);
         }
         let found = run.found(&space, &problem, halt).ok_or(NoRoute::Unreachable)?;

@@ -11,10 +11,11 @@ use crate::{
 
 /// What always holds:
 ///
-/// - The cursor's moves begin at `cell`, and while the route `is_valid` they cost `remaining`.
-/// - A stride ends in `cell`. So a step counts as taken once it is begun, and every search starts
-///   from a cell that the agent will really stand on.
-/// - `cell` changes by a step only after the step rule has allowed it on the map as it is.
+/// - The cursor's moves begin at `cell`. While the route `is_valid` they are legal, and cost
+///   `remaining`, or less if an edit has just made them cheaper.
+/// - A stride ends in `cell`. So a step counts as taken once it is begun, and a search starts where
+///   it ends. Only an edit can turn a stride round, and `cell` then goes back with it.
+/// - A step is begun only if the step rule allows it on the map as it is.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(plugin, derive(bevy_reflect::Reflect), reflect(Clone))]
 #[repr(C)]

@@ -27,7 +27,7 @@ pub(crate) trait Permit {
 }
 
 /// One agent's move in one tick.
-pub(crate) struct Walk<'a, P> {
+pub(crate) struct Movement<'a, P> {
     pub map: &'a IndexedMap,
     pub route: Option<&'a Route>,
     /// How much cost it may still cover.
@@ -38,7 +38,7 @@ pub(crate) struct Walk<'a, P> {
     pub permit: Option<&'a mut P>,
 }
 
-impl<P: Permit> Walk<'_, P> {
+impl<P: Permit> Movement<'_, P> {
     /// `took_link` is told of each link that the agent comes out of.
     #[inline]
     pub fn run(&mut self, agent: &mut AgentState, mut took_link: impl FnMut(Step)) {

@@ -3,8 +3,10 @@
 pub(super) mod adoption;
 pub(super) mod arrival;
 pub(super) mod flow_field;
-pub(super) mod trip;
+pub(super) mod record;
 pub(super) mod waypoints;
+
+use std::{fmt::Debug, sync::Arc};
 
 use bevy_ecs::{
     entity::{EntityMapper, MapEntities},
@@ -48,11 +50,17 @@ pub struct Goal {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Place {
     Cell(Cell),
-    Cells(Vec<Cell>),
+    Cells(List<Cell>),
     Position(Vec3),
-    Entities(Vec<Target>),
+    Entities(List<Target>),
     Flow(Target),
 }
+
+/// Reflected as a whole, because applying a shorter `Vec` to a longer one would leave the rest.
+#[derive(Reflect, Clone, Debug, PartialEq)]
+#[reflect(opaque, Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+struct List<T: Clone + Debug + PartialEq>(Arc<[T]>);
 
 /// An entity that is saved as its bits, so that saving a goal needs no feature of Bevy's.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq)]
@@ -78,7 +86,9 @@ impl From<u64> for Target {
 impl MapEntities for Place {
     fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
         match self {
-            Self::Entities(all) => all.iter_mut().for_each(|target| target.0.map_entities(mapper)),
+            Self::Entities(all) => {
+                all.0 = all.0.iter().map(|target| Target(mapper.get_mapped(target.0))).collect();
+            }
             Self::Flow(target) => target.0.map_entities(mapper),
             _ => {}
         }
@@ -97,7 +107,7 @@ impl Goal {
 
     /// Whichever of some cells is the cheapest to reach.
     pub fn nearest(cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
-        Self::of(Place::Cells(cells.into_iter().map(Into::into).collect()))
+        Self::of(Place::Cells(List(cells.into_iter().map(Into::into).collect())))
     }
 
     /// The cell at a world position.
@@ -112,7 +122,7 @@ impl Goal {
 
     /// Whichever of some entities is the cheapest to reach. Those that are despawned drop out.
     pub fn nearest_entity(entities: impl IntoIterator<Item = Entity>) -> Self {
-        Self::of(Place::Entities(entities.into_iter().map(Target).collect()))
+        Self::of(Place::Entities(List(entities.into_iter().map(Target).collect())))
     }
 
     /// The goals of the [`FlowField`] on an entity. The route is read from the field, unless the
@@ -149,7 +159,7 @@ impl Goal {
 
     /// The entities that it is [made of](Self::nearest_entity).
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
-        let all = if let Place::Entities(all) = &self.place { &all[..] } else { &[] };
+        let all = if let Place::Entities(all) = &self.place { &all.0[..] } else { &[] };
         all.iter().map(|target| target.0)
     }
 

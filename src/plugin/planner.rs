@@ -12,7 +12,7 @@ use bevy_tasks::{ComputeTaskPool, TaskPool};
 use self::lane::Lane;
 use super::{CourserSettings, FlowField, Journey, Moving, NavGrid};
 use crate::{
-    agent::{AgentState, Answer, RequestQueue},
+    agent::{AgentState, Answer, RequestQueue, Status},
     grid::Grid,
     map::Profile,
     route::NoRoute,
@@ -21,8 +21,8 @@ use crate::{
 const LANES: usize = 8;
 /// The most agents that a lane is dealt at once.
 const BATCH: usize = 512;
-/// Every so many ticks, tables are freed for the profiles that no agent has any more.
-const PROFILE_CHECK: u32 = 256;
+/// Every so many ticks, the planner looks through all the agents for what it has lost track of.
+const TIDY_PERIOD: u32 = 256;
 
 /// An agent has a new route to the same goal, because the grid, its rules or the goal's place
 /// changed, or because a crowd kept it from the old one.
@@ -127,15 +127,33 @@ impl Planner {
     }
 
     fn free_unused_profiles(&mut self, nav: &mut Mut<NavGrid>, journeys: &Query<&mut Journey>) {
-        self.ticks = self.ticks.wrapping_add(1);
-        if self.ticks.is_multiple_of(PROFILE_CHECK) {
-            let unused = |profile: &mut Profile| {
-                journeys
-                    .iter()
-                    .all(|journey| journey.state.intent.options().profile.as_ref() != Some(profile))
-            };
-            for profile in self.profiles.extract_if(.., unused) {
-                nav.bypass_change_detection().retain_profiles(|kept| *kept != profile);
+        let unused = |profile: &mut Profile| {
+            journeys
+                .iter()
+                .all(|journey| journey.state.intent.options().profile.as_ref() != Some(profile))
+        };
+        for profile in self.profiles.extract_if(.., unused) {
+            nav.bypass_change_detection().retain_profiles(|kept| *kept != profile);
+        }
+    }
+
+    /// Queues the agents that wait for a search which nobody has, as a restored or inspected one may.
+    fn requeue_strays(
+        &mut self,
+        grid: Entity,
+        journeys: &mut Query<&mut Journey>,
+        agents: &Query<Entity, With<Journey>>,
+    ) {
+        if self.queue.waiting() > 0 || self.lanes.iter().any(Lane::is_busy) {
+            return;
+        }
+        for agent in agents {
+            let Ok(mut journey) = journeys.get_mut(agent) else { continue };
+            if journey.grid() == Some(grid)
+                && matches!(journey.status(), Status::Queued | Status::Searching)
+            {
+                journey.state.withdraw();
+                self.queue.ask(agent.into(), &mut journey.state);
             }
         }
     }
@@ -145,12 +163,17 @@ pub(super) fn plan_routes(
     settings: Res<CourserSettings>,
     mut grids: Query<(Entity, &mut NavGrid, &mut Planner)>,
     mut journeys: Query<&mut Journey>,
+    agents: Query<Entity, With<Journey>>,
     flows: Query<&FlowField>,
     mut commands: Commands,
 ) {
     let (mut routes, mut rerouted, mut failed) = (Vec::new(), Vec::new(), Vec::new());
     for (grid, mut nav, mut planner) in &mut grids {
-        planner.free_unused_profiles(&mut nav, &journeys);
+        planner.ticks = planner.ticks.wrapping_add(1);
+        let tidies = planner.ticks.is_multiple_of(TIDY_PERIOD);
+        if tidies {
+            planner.free_unused_profiles(&mut nav, &journeys);
+        }
         let mut budget = planner.keep_up(&mut nav, settings.budget.max(1));
         planner.lanes.iter_mut().for_each(|lane| lane.review(grid, &nav, &journeys));
         let mut retried = Vec::new();
@@ -170,13 +193,16 @@ pub(super) fn plan_routes(
                 match journey.state.receive(result) {
                     Answer::Unchanged => {}
                     Answer::Adopted(route) => {
-                        rerouted.extend(journey.trip.note_route().then_some(entity));
+                        rerouted.extend(journey.record.note_route().then_some(entity));
                         routes.push((entity, (route, Moving)));
                     }
                     Answer::Blocked => retried.push(entity),
                     Answer::Failed(reason) => failed.push((entity, reason)),
                 }
             }
+        }
+        if tidies {
+            planner.requeue_strays(grid, &mut journeys, &agents);
         }
         for entity in retried {
             if let Ok(mut journey) = journeys.get_mut(entity) {

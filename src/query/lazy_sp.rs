@@ -1,7 +1,7 @@
-//! Routes by way of links, pieced together from walks that need no search, by lazy shortest paths
+//! Routes by way of links, pieced together from segments that need no search, by lazy shortest paths
 //! (LazySP: Dellin and Srinivasa, 2016).
 //!
-//! Every walk is first taken to be as short as it could be. Only those on the best route so far are
+//! Every segment is first taken to be as short as it could be. Only those on the best route so far are
 //! looked up, until that route is all known. No guess is too high, so no other route can beat it.
 
 use super::{Found, lookup::Lookup};
@@ -13,7 +13,7 @@ use crate::{
 /// Past so many ends, a search is quicker.
 const MOST_ENDS: usize = 64;
 
-/// Where a walk may end.
+/// Where a segment may end.
 #[derive(Clone, Copy)]
 struct Stop {
     node: Node,
@@ -21,13 +21,13 @@ struct Stop {
     link: Option<(Node, u64)>,
 }
 
-enum Walk {
+enum Segment {
     Guessed(u64),
     Known(Found),
     Impossible,
 }
 
-/// `None` unless the labels know every walk that matters.
+/// `None` unless the labels know every segment that matters.
 pub(super) fn find(lookup: Lookup, start: Node, ends: &[Node], work: &mut u64) -> Option<Found> {
     let Lookup { view, bits, .. } = lookup;
     let (bounds, price) = (view.bounds(), view.prices.cheapest);
@@ -37,32 +37,36 @@ pub(super) fn find(lookup: Lookup, start: Node, ends: &[Node], work: &mut u64) -
         Some(Stop { node: open(from)?, link: Some((open(to)?, view.prices.of_link(cost))) })
     });
     let stops: Vec<_> = links.chain(ends.iter().map(|&node| Stop { node, link: None })).collect();
-    // A walk begins at the far end of a link, or last of all at the start.
+    // A segment begins at the far end of a link, or last of all at the start.
     let origins: Vec<_> =
         stops.iter().filter_map(|stop| Some(stop.link?.0)).chain([start]).collect();
     let guess = |from: Node, to: Node| {
         let length = bits.connectivity.length(bounds.local(from), bounds.local(to));
-        if regions.of(from) == regions.of(to) { Walk::Guessed(length) } else { Walk::Impossible }
+        if regions.of(from) == regions.of(to) {
+            Segment::Guessed(length)
+        } else {
+            Segment::Impossible
+        }
     };
     let row = |&from: &Node| stops.iter().map(|stop| guess(from, stop.node)).collect();
-    let mut walks: Vec<Vec<Walk>> = origins.iter().map(row).collect();
+    let mut segments: Vec<Vec<Segment>> = origins.iter().map(row).collect();
 
     loop {
         *work = work.saturating_sub((stops.len() * origins.len() / 16) as u64);
-        let (distance, line) = cheapest(&stops, &walks, price)?;
+        let (distance, line) = cheapest(&stops, &segments, price)?;
         let mut is_known = true;
         for &(origin, stop) in &line {
-            if let Walk::Guessed(_) = walks[origin][stop] {
+            if let Segment::Guessed(_) = segments[origin][stop] {
                 let ends = [origins[origin], stops[stop].node];
-                walks[origin][stop] = Walk::Known(lookup.between(ends, work)?);
+                segments[origin][stop] = Segment::Known(lookup.between(ends, work)?);
                 is_known = false;
             }
         }
         if is_known {
             let mut legs = Vec::new();
             for &(origin, stop) in line.iter().rev() {
-                if let Walk::Known(walk) = &walks[origin][stop] {
-                    walk.legs.iter().for_each(|&leg| legs::push(&mut legs, leg));
+                if let Segment::Known(segment) = &segments[origin][stop] {
+                    segment.legs.iter().for_each(|&leg| legs::push(&mut legs, leg));
                 }
                 let Stop { node, link } = stops[stop];
                 legs.extend(link.map(|(far, _)| Leg::link(bounds.local(far) - bounds.local(node))));
@@ -72,15 +76,21 @@ pub(super) fn find(lookup: Lookup, start: Node, ends: &[Node], work: &mut u64) -
     }
 }
 
-/// Dijkstra's algorithm over the stops. Returns the distance, and each walk's origin and stop, last first.
-fn cheapest(stops: &[Stop], walks: &[Vec<Walk>], price: u64) -> Option<(u64, Vec<(usize, usize)>)> {
-    let start = walks.len() - 1;
-    // For each stop: the distance with its link taken, where the walk to it began, and whether that is final.
+/// Dijkstra's algorithm over the stops. Returns the distance, and each segment's origin and stop, last first.
+fn cheapest(
+    stops: &[Stop],
+    segments: &[Vec<Segment>],
+    price: u64,
+) -> Option<(u64, Vec<(usize, usize)>)> {
+    let start = segments.len() - 1;
+    // For each stop: the distance with its link taken, where the segment to it began, and whether that is final.
     let mut best = vec![(u64::MAX, start, false); stops.len()];
     let (mut origin, mut distance) = (start, 0);
     loop {
-        for ((walk, stop), best) in walks[origin].iter().zip(stops).zip(&mut best) {
-            let (Walk::Guessed(length) | Walk::Known(Found { distance: length, .. })) = walk else {
+        for ((segment, stop), best) in segments[origin].iter().zip(stops).zip(&mut best) {
+            let (Segment::Guessed(length) | Segment::Known(Found { distance: length, .. })) =
+                segment
+            else {
                 continue;
             };
             let further = distance + length * price + stop.link.map_or(0, |link| link.1);

@@ -17,6 +17,22 @@ fn a_goal_and_a_journey_can_be_opened() {
 }
 
 #[test]
+fn applying_a_goal_or_a_profile_leaves_nothing_of_the_old_one() {
+    let [a, b] = [1, 2].map(|index| Entity::from_raw_u32(index).unwrap());
+    let pairs = [
+        [Goal::nearest([(9, 9), (2, 2)]), Goal::nearest([(5, 5)])],
+        [Goal::nearest_entity([a, b]), Goal::entity(b)],
+    ];
+    for [mut old, new] in pairs {
+        old.apply(&new);
+        assert_eq!(old, new);
+    }
+    let mut profile = Profile::default().with_blocked(Terrain(2));
+    profile.apply(&Profile::default());
+    assert_eq!(profile, Profile::default());
+}
+
+#[test]
 fn an_edit_to_a_profile_leaves_its_clones_alone_and_stays_within_limits() {
     let original = Profile::default().with_cost(Terrain(2), 3.0).unwrap();
     let mut profile = original.clone();

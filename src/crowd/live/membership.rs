@@ -69,6 +69,11 @@ impl Crowd {
         let mut admit = |Participant { id, state, is_self_moved, .. }: Participant,
                          may_displace: bool| {
             let footprint = state.profile(map).footprint(map.shape());
+            // One that is clear of the map can meet nobody, and its cell may be any number.
+            let (margin, cell) = (footprint.reach(), state.cell());
+            if cell != cell.max(self.bounds.min() - margin).min(self.bounds.max() + margin) {
+                return false;
+            }
             if !self.has_room(footprint, Occupancy::of(state)) {
                 let has_failed = state.slot == NO_ROOM && !self.tick.is_multiple_of(RETRY);
                 if !may_displace || is_self_moved || has_failed || !state.progress.has_footing() {

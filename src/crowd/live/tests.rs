@@ -2,7 +2,7 @@
 
 use super::{Agents, Crowd, CrowdPermit, Mobility, Participant, Surroundings};
 use crate::{
-    agent::{AgentId, AgentState, Answer, Destination, RequestQueue, Walk},
+    agent::{AgentId, AgentState, Answer, Destination, Movement, RequestQueue},
     geometry::{Bounds, Cell, Cost, Moves},
     index::IndexedMap,
     map::{Map, Profile, Terrain},
@@ -74,7 +74,7 @@ fn two_agents_change_places_by_way_of_a_bay() {
         crowd.book_steps(Surroundings { map, agents, queue, events }, 1000);
         for (id, (state, route)) in (0..).zip(&mut agents.0) {
             let mut permit = CrowdPermit::new(&mut crowd, AgentId(id), state);
-            let mut walk = Walk {
+            let mut movement = Movement {
                 map,
                 route: route.as_ref(),
                 allowance: ALLOWANCE,
@@ -82,7 +82,7 @@ fn two_agents_change_places_by_way_of_a_bay() {
                 steps_left: None,
                 permit: Some(&mut permit),
             };
-            walk.run(state, |_| {});
+            movement.run(state, |_| {});
             permit.report(state, None);
         }
         assert!(agents.0[0].0.pose.point().distance(agents.0[1].0.pose.point()) > 0.7);

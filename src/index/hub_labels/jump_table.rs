@@ -8,11 +8,11 @@
 //! that one serves as well. So a shortest route either is a freespace route, or passes one of the
 //! jump points, and reaches it by a freespace route with the leading leg first.
 //!
-//! **Why lines can share them.** A cell's jump points in one sector are those of its own scans, and
-//! then those of the cell one leading move on, each a move further. So a line of leading moves keeps
-//! one list, and a cell needs only to know where in it to start. Distances are stored from where the
-//! line would cross column 0, and each leading move crosses one column, so a subtraction gives them
-//! from any cell of the line.
+//! **Why lines can share them.** A cell's jump points in one sector are that of its own second scan,
+//! since the first is another sector's second, and then those of each cell that leading moves reach.
+//! So a line of leading moves keeps one list, and a cell needs only to know where in it to start.
+//! Distances are stored from where the line would cross column 0, and each leading move crosses one
+//! column, so a subtraction gives them from any cell of the line.
 //!
 //! **Landmarks.** A route to a landmark may end before any jump point, so landmarks count as jump
 //! points too. A cell's distance to each is then the least over its list, and exact.
@@ -133,10 +133,10 @@ impl Scanner<'_> {
     /// Lists one line from its first cell, and returns how many cells it has.
     fn walk<const EIGHT: bool, const SECTOR: usize>(
         &self,
-        lines: &mut JumpTable,
+        table: &mut JumpTable,
         first: IVec2,
     ) -> usize {
-        let JumpTable { width, lead, starts, jump_points } = lines;
+        let JumpTable { width, lead, starts, jump_points } = table;
         // Two sectors share each of a cell's own scans, so its list starts at the second.
         let (leading, axes) =
             if EIGHT { Connectivity::Eight } else { Connectivity::Four }.sectors()[SECTOR];

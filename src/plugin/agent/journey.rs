@@ -8,7 +8,9 @@ use glam::{Vec2, Vec3};
 use crate::{
     agent::{AgentState, Status},
     geometry::{Cell, Cost, Step},
-    plugin::{Displaced, NavGrid, RouteFailed, goal::trip::Trip, nav_grid::binding::GridBinding},
+    plugin::{
+        Displaced, NavGrid, RouteFailed, goal::record::GoalRecord, nav_grid::binding::GridBinding,
+    },
     query::Request,
     route::{NoRoute, Route},
 };
@@ -35,7 +37,7 @@ pub struct Journey {
     #[reflect(skip_serializing)]
     pub(in crate::plugin) state: AgentState,
     #[reflect(ignore)]
-    pub(in crate::plugin) trip: Trip,
+    pub(in crate::plugin) record: GoalRecord,
 }
 
 impl Journey {
@@ -143,7 +145,7 @@ impl Journey {
         commands: &mut Commands,
     ) {
         self.state.fail(reason);
-        if self.trip.note_failure(reason) {
+        if self.record.note_failure(reason) {
             commands.entity(entity).try_remove::<Route>();
             commands.trigger(RouteFailed { entity, reason });
         }

@@ -7,7 +7,7 @@ use bevy_transform::components::Transform;
 
 use super::journey::Journey;
 use crate::{
-    agent::Walk,
+    agent::Movement,
     crowd::live::CrowdPermit,
     geometry::{Cell, Step},
     plugin::{Agent, NavGrid, SelfMoved, Solid, crowd::GridCrowd, goal::arrival::arrive_if_there},
@@ -127,7 +127,7 @@ impl WalkerItem<'_, '_> {
         commands: &mut Commands,
     ) {
         let (entity, journey) = (self.entity, &mut *self.journey);
-        let mut walk = Walk {
+        let mut movement = Movement {
             map: &nav.map,
             route: self.route,
             allowance,
@@ -135,10 +135,10 @@ impl WalkerItem<'_, '_> {
             steps_left: self.steps_left.as_ref().map(|left| left.0),
             permit,
         };
-        walk.run(&mut journey.state, |Step { from, to, .. }| {
+        movement.run(&mut journey.state, |Step { from, to, .. }| {
             commands.trigger(TookLink { entity, from, to });
         });
-        if let Some((component, left)) = self.steps_left.as_mut().zip(walk.steps_left) {
+        if let Some((component, left)) = self.steps_left.as_mut().zip(movement.steps_left) {
             component.set_if_neq(StepsLeft(left));
         }
         journey.show(nav, journey.state.pose.point(), &mut self.transform);

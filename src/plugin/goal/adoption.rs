@@ -35,7 +35,7 @@ impl Places<'_, '_> {
         targets.clear();
         let goals = match (&goal.place, grid) {
             (&Place::Cell(cell), _) => Goals::One(cell),
-            (Place::Cells(cells), _) => Goals::Many(cells[..].into()),
+            (Place::Cells(cells), _) => Goals::Many(Arc::clone(&cells.0)),
             (&Place::Position(position), Some((_, nav))) if position.is_finite() => {
                 Goals::One(nav.cell_at(position))
             }
@@ -80,10 +80,10 @@ pub(in crate::plugin) fn adopt(
         let grid = journey.grid().and_then(|grid| Some((grid, grids.get_mut(grid).ok()?)));
         let nav = grid.as_ref().map(|(grid, (nav, _))| (*grid, *nav));
         let destination =
-            places.resolve(&goal, nav, &mut journey.bypass_change_detection().trip.targets);
+            places.resolve(&goal, nav, &mut journey.bypass_change_detection().record.targets);
         let again = goal.is_changed() && matches!(journey.status(), Status::Failed(_));
-        if goal.is_changed() && (again || journey.trip.goal.as_ref() != Some(&goal)) {
-            journey.trip.begin(Some(Goal::clone(&goal)));
+        if goal.is_changed() && (again || journey.record.goal.as_ref() != Some(&goal)) {
+            journey.record.begin(Some(Goal::clone(&goal)));
         }
         if again || journey.state.intent.destination() != Some(&destination) {
             journey.state.intent.set_destination(destination);
@@ -102,7 +102,7 @@ pub(in crate::plugin) fn forget(
     mut commands: Commands,
 ) {
     if let Ok(mut journey) = journeys.get_mut(removed.entity) {
-        journey.trip.begin(None);
+        journey.record.begin(None);
         journey.state.stop();
         commands.entity(removed.entity).try_remove::<(Route, Tracking)>();
     }

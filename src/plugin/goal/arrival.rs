@@ -28,7 +28,7 @@ pub struct Arrived {
 /// Ends a trip if the agent is at the end of its route, unless the game has just given it another goal.
 pub(in crate::plugin) fn arrive_if_there(
     entity: Entity,
-    Journey { state, trip, .. }: &Journey,
+    Journey { state, record, .. }: &Journey,
     route: Option<&Route>,
     nav: &NavGrid,
     commands: &mut Commands,
@@ -36,11 +36,11 @@ pub(in crate::plugin) fn arrive_if_there(
     let Some(route) = route.filter(|route| state.has_finished(route)) else { return false };
     let goals = state.intent.destination().into_iter().flat_map(|it| it.goals.cells());
     let target =
-        goals.zip(&trip.targets).find(|(cell, _)| **cell == route.aim).map(|(_, &target)| target);
+        goals.zip(&record.targets).find(|(cell, _)| **cell == route.aim).map(|(_, &target)| target);
     let reached = state.has_reached(&nav.map, route);
     let (arrived, goal) = (
         Arrived { entity, cell: state.cell(), goal: route.aim, target, reached },
-        trip.goal.clone(),
+        record.goal.clone(),
     );
     commands.queue(move |world: &mut World| {
         if let Ok(mut agent) = world.get_entity_mut(entity)

@@ -34,11 +34,14 @@ pub(in crate::plugin) struct LastSeen {
     placement: Option<[Affine3A; 2]>,
 }
 
+fn layout_of(nav: &NavGrid) -> (Layout, Shape, u32) {
+    (nav.layout, nav.shape(), nav.profile().size())
+}
+
 impl LastSeen {
     /// Whether its cells are still where they were, for its `local` children or for others.
     pub fn is_placed_like(&self, nav: &NavGrid, local: bool) -> bool {
-        self.layout == Some((nav.layout, nav.shape(), nav.profile().size()))
-            && (local || self.placement == nav.placement)
+        self.layout == Some(layout_of(nav)) && (local || self.placement == nav.placement)
     }
 
     /// Whether it has been neither moved nor replaced.
@@ -54,8 +57,7 @@ pub(in crate::plugin) fn follow_edits(
     mut commands: Commands,
 ) {
     for (grid, nav, mut seen, mut planner) in &mut grids {
-        (seen.layout, seen.placement) =
-            (Some((nav.layout, nav.shape(), nav.profile().size())), nav.placement);
+        (seen.layout, seen.placement) = (Some(layout_of(nav)), nav.placement);
         let before = seen.revision.replace(nav.revision());
         let Some(before) = before.filter(|&before| before != nav.revision()) else { continue };
         let mut review = EditReview::since(&nav.map, before);

@@ -82,11 +82,11 @@ impl Lane {
 
 /// An agent's route from a flow field, if it follows one that knows all that it asks.
 fn read_field(
-    Journey { state, trip, .. }: &Journey,
+    Journey { state, record, .. }: &Journey,
     grid: &Grid,
     flows: &Query<&FlowField>,
 ) -> Option<Result<Route, NoRoute>> {
-    let field = flows.get(trip.field()?).ok()?.field()?;
+    let field = flows.get(record.field()?).ok()?.field()?;
     (state.intent.suits_field() && field.profile() == state.profile(&grid.map))
         .then(|| field.route(grid, state.cell()))
 }

@@ -2,6 +2,8 @@
 
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings};
 
+use bevy_reflect::GetPath;
+
 use super::*;
 use crate::drawn;
 
@@ -154,4 +156,39 @@ fn the_systems_have_one_order() {
     game.app.edit_schedule(FixedUpdate, |schedule| _ = schedule.set_build_settings(strict.clone()));
     let agent = game.spawn((0, 0), Goal::at((1, 0)));
     assert_eq!(game.follow(agent), [(0, 0), (1, 0)]);
+}
+
+#[test]
+fn a_solid_agent_that_is_put_absurdly_far_away_does_no_harm_and_can_come_back() {
+    let mut game = Game::new(Grid::new(8, 8));
+    let [moved, inspected] =
+        [0, 1].map(|y| game.spawn((0, y), (Solid::default(), Goal::at((7, y)))));
+    game.run(8);
+    game.agent(moved).insert(Transform::from_xyz(1e11, 1e11, 0.0));
+    let mut agent = game.agent(inspected);
+    *agent.get_mut::<Journey>().unwrap().path_mut::<i32>("state.progress.cell.x").unwrap() =
+        i32::MAX;
+    game.run(100);
+    for (agent, y) in [(moved, 0), (inspected, 1)] {
+        let place = game.standing_on((3, y), 1);
+        game.agent(agent).insert(place);
+        assert_eq!(game.follow(agent).last(), Some(&(7, y)));
+    }
+}
+
+#[test]
+fn an_agent_that_is_restored_in_the_middle_of_a_search_goes_on() {
+    let grid = Grid::new(40, 40).with_profile(Moves::Knight);
+    let mut game = Game::with(grid, CourserPlugin::default().with_budget(8));
+    let agent = game.spawn((0, 0), (Agent::new(0.0), Goal::at((39, 39))));
+    game.run(1);
+    let saved = game.journey(agent).clone();
+    game.run(200);
+    assert_eq!(
+        (saved.status(), game.journey(agent).status()),
+        (Status::Searching, Status::Following)
+    );
+    game.agent(agent).insert((saved, Agent::new(64.0)));
+    game.follow(agent);
+    assert_eq!(game.told(agent), [Told::Arrived]);
 }

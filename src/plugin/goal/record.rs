@@ -7,7 +7,7 @@ use crate::{plugin::Goal, route::NoRoute};
 /// What always holds: it has a goal just when the agent has a destination, and the game is told of
 /// one goal's failure once for each reason in a row.
 #[derive(Clone, Debug, Default)]
-pub(in crate::plugin) struct Trip {
+pub(in crate::plugin) struct GoalRecord {
     /// The goal as it was last adopted.
     pub(super) goal: Option<Goal>,
     /// The entity on each of the destination's cells, if the goal is made of entities.
@@ -16,7 +16,7 @@ pub(in crate::plugin) struct Trip {
     outcome: Option<Result<(), NoRoute>>,
 }
 
-impl Trip {
+impl GoalRecord {
     pub(super) fn begin(&mut self, goal: Option<Goal>) {
         (self.goal, self.outcome) = (goal, None);
     }
