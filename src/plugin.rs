@@ -1,4 +1,4 @@
-//! The ECS plugin: agents with a [`Goal`] get a [`Route`](crate::Route), and follow it.
+//! The ECS plugin: agents with a [`Goal`] get a [`Route`], and follow it.
 
 mod agent;
 mod crowd;
@@ -41,6 +41,12 @@ use crate::{map::Profile, route::Route, search::Heuristic};
 /// Finds routes for agents, moves them, and reroutes them when the grid changes.
 ///
 /// By default a tick is one run of `FixedUpdate`. It needs no more than Bevy's `MinimalPlugins`.
+///
+/// ```
+/// # use bevy_app::prelude::*;
+/// # use bevy_courser::prelude::*;
+/// App::new().add_plugins(CourserPlugin::default().with_budget(50_000).in_schedule(Update));
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CourserPlugin {

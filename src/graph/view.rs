@@ -20,7 +20,7 @@ pub(crate) struct View<'map> {
     pub tightest: (Metric, u32),
     /// Without these a search asks the step rule: slower, with the same result.
     pub masks: Option<MoveMasks>,
-    /// Only for the moves that have a [`Connectivity`].
+    /// Only for the moves that have a [`Connectivity`](crate::geometry::Connectivity).
     pub bits: Option<BitGrid>,
     pub regions: Option<Regions>,
 }

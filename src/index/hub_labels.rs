@@ -1,7 +1,7 @@
 //! Hub labels on the subgoal graph, by pruned labelling (Akiba, Iwata and Yoshida, 2013).
 //!
 //! Each subgoal has a label: a short list of hubs with their distances, such that any two subgoals'
-//! labels share a hub on a shortest route between them. They need [even bits](View::even_bits).
+//! labels share a hub on a shortest route between them. They need [even bits](crate::graph::View::even_bits).
 
 mod aging;
 mod embedding;

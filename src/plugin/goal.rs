@@ -21,7 +21,7 @@ use crate::{geometry::Cell, query::Approach};
 /// Insert this on an [`Agent`] to send it somewhere, and remove it to stop the agent at the next
 /// cell.
 ///
-/// The plugin answers with a [`Route`] component, usually in the next tick; until then the agent
+/// The plugin answers with a [`Route`](crate::Route) component, usually in the next tick; until then the agent
 /// keeps to its old route. On arrival it removes both. If there is no route the goal stays, and is
 /// tried again whenever an edit could help.
 ///
@@ -125,7 +125,7 @@ impl Goal {
         Self::of(Place::Entities(List(entities.into_iter().map(Target).collect())))
     }
 
-    /// The goals of the [`FlowField`] on an entity. The route is read from the field, unless the
+    /// The goals of the [`FlowField`](crate::FlowField) on an entity. The route is read from the field, unless the
     /// agent asks for something that the field does not know, such as another profile.
     pub fn flow(field: Entity) -> Self {
         Self::of(Place::Flow(Target(field)))

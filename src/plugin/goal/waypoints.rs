@@ -8,6 +8,11 @@ use bevy_reflect::prelude::*;
 use crate::plugin::{Agent, Goal};
 
 /// Gives an agent its next [`Goal`] whenever it has none. Remove this and the goal to stop it.
+///
+/// ```
+/// # use bevy_courser::prelude::*;
+/// let guard = (Agent::new(2.0), Waypoints::patrol([(1, 1), (9, 1), (9, 6)].map(Goal::at)));
+/// ```
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
