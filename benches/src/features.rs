@@ -20,9 +20,7 @@ pub fn fields(maps: &[Map]) {
             let (known, time) = timed(|| plain.field(trip.goal));
             let (mut field, our_time) = timed(|| grid.flow_field([trip.goal], grid.profile()));
             assert!(known.iter().all(|(&cell, &(_, cost))| {
-                field
-                    .cost(cell)
-                    .is_some_and(|it| (it.in_steps() * 985.0).round() as u32 == cost)
+                field.cost(cell).is_some_and(|it| (it.in_steps() * 985.0).round() as u32 == cost)
             }));
             let reached =
                 maps::open_cells(&map.grid).filter(|&cell| known.contains_key(&cell.into()));
