@@ -170,6 +170,8 @@ impl Reporter<'_, '_> {
     }
 }
 
+/// Agents are numbered in the order of the first query, and their numbers break ties. Bevy's order
+/// follows the components that a query fetches, so changing those changes how games play out.
 pub(super) fn update_members(
     time: Res<Time>,
     mut grids: Query<(Entity, &mut NavGrid, &mut GridCrowd, &mut Planner)>,

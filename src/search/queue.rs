@@ -16,7 +16,7 @@ pub(crate) trait Queue {
 
     /// Whether a node that has just been reached more cheaply is queued again.
     #[inline]
-    fn admits(&self, _labels: &NodeTable, _node: Node) -> bool {
+    fn admits(&self, _table: &NodeTable, _node: Node) -> bool {
         true
     }
 }

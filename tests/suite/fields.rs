@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bevy_courser::prelude::*;
 use proptest::prelude::*;
 
-use crate::oracle::{Pair, config, rich_worlds, units};
+use crate::oracle::{Pair, config, links, rich_worlds, units};
 
 proptest! {
     #![proptest_config(config(300))]
@@ -14,15 +14,23 @@ proptest! {
     fn a_repaired_field_is_the_same_as_a_new_one_and_leads_by_shortest_routes(
         mut world in rich_worlds(30),
         goals in prop::collection::vec(any::<u16>(), 1..4),
-        script in prop::collection::vec((prop::collection::vec((any::<u16>(), 0..5_u8), 0..4), any::<u16>()), 1..12),
+        script in prop::collection::vec((prop::collection::vec((any::<u16>(), 0..5_u8), 0..4), links(0..2), prop::bool::weighted(0.3), any::<u16>()), 1..12),
     ) {
         let mut grid = world.grid();
         let goals: Vec<_> = goals.iter().map(|&goal| world.open_cell(goal.into())).collect();
         let mut field = grid.flow_field(goals.clone(), grid.profile());
-        for (edits, start) in script {
+        for (edits, added, unlinks, start) in script {
             for (at, terrain) in edits {
                 grid.set(world.cell(at.into()), Terrain(terrain));
                 world.set(world.cell(at.into()), terrain);
+            }
+            for (from, to, _) in world.links.drain(..usize::from(unlinks).min(world.links.len())) {
+                grid.unlink(from, to);
+            }
+            for (ends, price) in added {
+                if let Some((from, to)) = world.link(ends, price) {
+                    grid.link(from, to, price as f32 / 100.0).unwrap();
+                }
             }
             field.repair(&grid);
             let fresh = grid.flow_field(goals.clone(), grid.profile());
