@@ -22,7 +22,7 @@ pub use self::{
 pub(crate) use self::{
     bounds::{Node, cells_between},
     connectivity::Connectivity,
-    cost::{DIAGONAL, PLAIN, STRAIGHT},
+    cost::{DIAGONAL, HUNDREDTH, PARTS, PLAIN, STRAIGHT, gcd, multiple_of, price_of},
     footprint::Footprint,
     metric::{Metric, UNWEIGHTED, squared_distance},
     moves::{DIRECTIONS, Move, MoveSet},

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{AgentState, Status, Stride, pose::Trail};
 use crate::{
-    geometry::{Cell, Cost, PLAIN, Step, StepKind},
+    geometry::{Cell, Cost, STRAIGHT, Step, StepKind},
     index::IndexedMap,
     route::Route,
 };
@@ -94,14 +94,18 @@ impl<P: Permit> Movement<'_, P> {
         }
         let to =
             smoothed.map_or_else(|| shape.centre(step.to), |route| agent.progress.point_on(route));
-        let plain = step.length(shape) * u64::from(PLAIN);
+        let plain = step.length(shape) * (Cost::STEP.0 / STRAIGHT);
         let total =
             if self.terrain_sets_pace || step.kind == StepKind::Link { cost.0 } else { plain };
         let is_off_centre = smoothed.is_some() && step.kind == StepKind::Walk;
         Some(Stride::new(
             Some(step),
             [point, to],
-            if is_off_centre { total * time_to(to) / plain } else { total },
+            if is_off_centre {
+                (u128::from(total) * u128::from(time_to(to)) / u128::from(plain)) as u64
+            } else {
+                total
+            },
         ))
     }
 }

@@ -92,7 +92,7 @@ struct File<Settings> {
 struct Link {
     from: Cell,
     to: Cell,
-    cost: f64,
+    cost: f32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -106,7 +106,7 @@ struct MapTable {
     size: Option<u32>,
     /// Each terrain that differs from the default, and its cost or 0 for blocked.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    costs: Vec<(char, f64)>,
+    costs: Vec<(char, f32)>,
     rows: Spanned<String>,
 }
 
@@ -132,11 +132,6 @@ fn terrain(found: char) -> Result<Terrain, String> {
     Ok(Terrain(id as u8))
 }
 
-/// Costs are kept in hundredths.
-fn rounded(cost: f64) -> f64 {
-    (cost * 100.0).round() / 100.0
-}
-
 impl MapTable {
     fn of(grid: &Grid) -> Self {
         let (bounds, profile) = (grid.bounds(), grid.profile());
@@ -145,8 +140,7 @@ impl MapTable {
             let row = (bounds.min().x..=bounds.max().x).filter_map(|x| grid.ground((x, y)));
             rows.extend(row.map(symbol).chain(['\n']));
         }
-        let cost =
-            |terrain| (symbol(terrain), rounded(profile.cost(terrain).unwrap_or(0.0).into()));
+        let cost = |terrain| (symbol(terrain), profile.cost(terrain).unwrap_or(0.0));
         Self {
             shape: SHAPES.iter().find(|it| it.1 == grid.shape()).map(|it| it.0.into()),
             origin: Some(bounds.min()).filter(|&min| min != Cell::ZERO),
@@ -173,7 +167,7 @@ impl MapTable {
             profile = if cost == 0.0 {
                 profile.with_blocked(terrain)
             } else {
-                profile.with_cost(terrain, cost as f32)?
+                profile.with_cost(terrain, cost)?
             };
         }
         Ok(profile)
@@ -219,7 +213,7 @@ impl<Settings> Scene<Settings> {
         let link = |link: crate::map::Link| Link {
             from: link.from,
             to: link.to,
-            cost: rounded(link.cost.in_steps()),
+            cost: link.cost.in_steps() as f32,
         };
         let file = File {
             version: Spanned::new(0..0, VERSION),
@@ -285,7 +279,7 @@ impl<Settings: DeserializeOwned + Default> FromStr for Scene<Settings> {
         for link in &file.links {
             let &Link { from, to, cost } = link.get_ref();
             cells
-                .link([from, to], cost as f32, &mut ())
+                .link([from, to], cost, &mut ())
                 .map_err(|why| ParseError::at(text, link.span().start, why))?;
         }
         let grid = Grid::from_map(cells, &profile);

@@ -1,7 +1,7 @@
 //! A profile's terrain costs, reduced to what one grid needs.
 
 use crate::{
-    geometry::{Cost, PLAIN, STRAIGHT},
+    geometry::{Cost, PARTS, PLAIN},
     map::{Cells, Profile, Terrain},
 };
 
@@ -36,7 +36,7 @@ impl Prices {
         let cheapest = cheapest.min(dearest);
         Self {
             table,
-            unit: unit.into(),
+            unit: u64::from(unit) * PARTS,
             cheapest: cheapest.into(),
             dearest: dearest.into(),
             linked: !cells.links.is_empty(),
@@ -55,12 +55,12 @@ impl Prices {
 
     /// Whether one more link, with a price in hundredths, leaves these as they are.
     pub fn can_add_link(&self, price: u32) -> bool {
-        self.linked && u64::from(price).is_multiple_of(self.unit)
+        self.linked && (u64::from(price) * PARTS).is_multiple_of(self.unit)
     }
 
     /// The length of a link with a price in hundredths.
     pub fn of_link(&self, price: u32) -> u64 {
-        STRAIGHT * u64::from(price) / self.unit
+        Cost::of_price(price).0 / self.unit
     }
 
     /// A sum of lengths times these prices, as users see it.

@@ -31,7 +31,9 @@ impl Grid {
         profile: &Profile,
         avoided: &[Cell],
     ) -> Result<Range, NoRoute> {
-        Range::new(&self.map, start.into(), Cost::from_steps(budget.into()), profile, avoided)
+        // An `f32` can fall just short of the fraction that it stands for.
+        let budget = Cost::from_steps(f64::from(budget) * (1.0 + f64::from(f32::EPSILON)));
+        Range::new(&self.map, start.into(), budget, profile, avoided)
     }
 }
 

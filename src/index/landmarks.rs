@@ -157,7 +157,7 @@ impl Landmarks {
                 direction,
                 |_| true,
                 |(next, to), cost, _| {
-                    let (slot, cost) = (self.slot(next, direction), cost as i32);
+                    let (slot, cost) = (self.slot(next, direction), cost.min(FAR as u64) as i32);
                     let row = &mut self.rows[slot];
                     let lowered =
                         Row(std::array::from_fn(|lane| row.0[lane].min(known[lane] + cost)));

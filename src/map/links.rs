@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Edit, Follower, Map, Profile};
-use crate::geometry::{Cell, Cost, PLAIN, STRAIGHT};
+use crate::geometry::{Cell, Cost, price_of};
 
 /// A one-way link.
 #[doc(alias("portal", "teleporter", "off-mesh link"))]
@@ -93,11 +93,11 @@ impl Links {
     }
 
     pub fn price_of(cost: Cost) -> u32 {
-        (cost.0 / STRAIGHT) as u32
+        cost.price()
     }
 
     fn cost_of(price: u32) -> Cost {
-        Cost(STRAIGHT * u64::from(price))
+        Cost::of_price(price)
     }
 }
 
@@ -114,7 +114,7 @@ impl Map {
             None if from == to => Err(LinkError::Loop(from)),
             None if !Profile::COSTS.contains(&steps) => Err(LinkError::Cost(steps)),
             None => {
-                let cost = Links::cost_of((steps * PLAIN as f32).round() as u32);
+                let cost = Links::cost_of(price_of(steps));
                 self.set_link([from, to], Some(cost), follower);
                 Ok(())
             }

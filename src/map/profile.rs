@@ -9,7 +9,7 @@ use std::{collections::BTreeMap, ops::RangeInclusive, sync::Arc};
 use bevy_reflect::prelude::*;
 use glam::IVec2;
 
-use crate::geometry::{Bounds, Footprint, Moves, Offsets, PLAIN, Shape};
+use crate::geometry::{Bounds, Footprint, Moves, Offsets, PLAIN, Shape, multiple_of, price_of};
 
 /// What a cell is made of. A [`Profile`] says what each terrain costs.
 ///
@@ -116,7 +116,7 @@ impl Profile {
         if !Self::COSTS.contains(&cost) {
             return Err(ProfileError::Cost(cost));
         }
-        Ok(self.with_price(terrain, (cost * PLAIN as f32).round() as u32))
+        Ok(self.with_price(terrain, price_of(cost)))
     }
 
     /// Makes the unit a square of so many cells a side, or on hexes a hexagon of the next odd width.
@@ -159,7 +159,7 @@ impl Profile {
 
     /// What entering a terrain costs, as a multiple of plain ground, or `None` if it is blocked.
     pub fn cost(&self, terrain: Terrain) -> Option<f32> {
-        Some(self.price(terrain) as f32 / PLAIN as f32).filter(|&cost| cost > 0.0)
+        Some(multiple_of(self.price(terrain))).filter(|&cost| cost > 0.0)
     }
 
     pub(crate) fn price(&self, terrain: Terrain) -> u32 {

@@ -216,3 +216,30 @@ fn impossible_costs_moves_and_sizes_are_refused() {
     assert_eq!(Bounds::new(Cell::MAX, 2, 2), Err(SizeError::TooFar));
     assert_eq!(steps(&Grid::new(u32::MAX, u32::MAX), (0, 0), (1, 1)), Err(NoRoute::GridTooLarge));
 }
+
+#[test]
+fn simple_fractions_are_exact() {
+    for parts in [2, 3, 4, 5, 6, 8_u16] {
+        for share in 1..4 * parts {
+            let cost = f32::from(share) / f32::from(parts);
+            let profile = Profile::default().with_cost(Terrain::GROUND, cost).unwrap();
+            for steps in [1, parts, 7] {
+                let budget = f32::from(share * steps) / f32::from(parts);
+                let range = Grid::new(20, 1).range((0, 0), budget, &profile, &[]).unwrap();
+                assert_eq!(range.cells().count(), usize::from(steps) + 1, "{share}/{parts}");
+            }
+        }
+    }
+}
+
+#[test]
+fn small_costs_are_ranked_rightly() {
+    for [cheap, dear] in [[0.015, 0.024], [0.011, 0.012], [0.0101, 0.0104]] {
+        let profile = Profile::new(Moves::Four).with_cost(ROAD, cheap).unwrap();
+        let profile = profile.with_cost(Terrain::GROUND, dear).unwrap();
+        let mut grid = Grid::new(100, 2).with_profile(profile);
+        grid.fill((0, 1), (99, 1), ROAD);
+        let route = grid.route((0, 0), (99, 0)).unwrap();
+        assert!(route.cells().any(|cell| cell == Cell::new(50, 1)), "{cheap} and {dear}");
+    }
+}

@@ -96,7 +96,7 @@ fn a_link_takes_its_time_and_is_never_drawn_as_a_walk() {
     game.listen::<TookLink>();
     let agent = game.spawn((0, 0), Goal::at((7, 0)));
     assert_eq!(game.follow(agent), [(0, 0), (1, 0), (6, 0), (7, 0)]);
-    assert_eq!(game.log(), [(65, agent, Told::Arrived)]);
+    assert_eq!(game.log(), [(64, agent, Told::Arrived)]);
     let took: Vec<_> = game.heard::<TookLink>().iter().map(|it| (it.from.x, it.to.x)).collect();
     assert_eq!(took, [(1, 6)]);
 }
@@ -136,7 +136,7 @@ fn a_smoothed_agent_walks_the_straight_line_and_faces_along_it() {
         game.run(1);
         assert!((game.position(agent) - from).reject_from(way).length() < 0.1);
     }
-    assert_eq!(game.log(), [(209, agent, Told::Arrived)]);
+    assert_eq!(game.log(), [(208, agent, Told::Arrived)]);
     assert!(
         (game.agent(agent).get::<Transform>().unwrap().rotation * Vec3::X).abs_diff_eq(way, 0.01)
     );

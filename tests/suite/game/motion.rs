@@ -60,7 +60,7 @@ fn terrain_sets_the_pace_only_when_asked() {
     game.spawn((0, 0), Goal::at((4, 0)));
     game.spawn((0, 0), (Goal::at((4, 0)), Agent::default().paced_by_terrain()));
     game.run(200);
-    assert_eq!(game.log().iter().map(|event| event.0).collect::<Vec<_>>(), [65, 193]);
+    assert_eq!(game.log().iter().map(|event| event.0).collect::<Vec<_>>(), [64, 192]);
 }
 
 #[test]

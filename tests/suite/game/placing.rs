@@ -15,6 +15,7 @@ fn the_grids_transform_places_its_cells_and_carries_its_children() {
     assert_eq!(game.nav().pick(Vec3::new(84.0, 80.0, 9.0), Vec3::NEG_Z), Some(Cell::new(2, 0)));
     let sibling = game.spawn((0, 0), Goal::at((2, 0)));
     game.follow(sibling);
+    game.run(2);
     assert!(game.position(sibling).abs_diff_eq(Vec3::new(84.0, 80.0, 0.0), 0.01));
 
     let aboard = (ChildOf(game.grid), Transform::from_xyz(16.0, 16.0, 0.0), Goal::at((2, 0)));
