@@ -3,8 +3,12 @@
 //! The three are [`Intent`], [`Progress`] and [`Pose`]. Each states what always holds of it, and the
 //! fields that this rests on are private to the layer. The route itself is kept by the caller.
 
+mod commitment;
+mod crossing;
 mod cursor;
+mod digging;
 mod edits;
+mod given_route;
 mod impact;
 mod intent;
 mod pose;
@@ -13,14 +17,14 @@ mod requests;
 mod stride;
 mod walking;
 
-use glam::Vec2;
-
 pub use self::intent::Status;
 use self::pose::Trail;
 pub(crate) use self::{
-    edits::EditReview,
+    crossing::Hold,
+    digging::MapBefore,
+    edits::{EditReview, Reaction},
     intent::{Destination, Intent, SearchOptions},
-    pose::Pose,
+    pose::{Point, Pose},
     progress::{Detour, Progress},
     requests::{Answer, RequestQueue},
     stride::Stride,
@@ -79,11 +83,12 @@ impl AgentState {
 
     /// Looks again at whether it can stand where it is, as it must after a change of profile.
     pub fn check_footing(&mut self, map: &IndexedMap) {
-        self.progress.has_footing = self.can_stand(map, self.cell());
+        (self.progress.has_footing, self.progress.is_buried) =
+            (self.can_stand(map, self.cell()), false);
     }
 
     /// Puts it at rest at a point of a cell, off any route.
-    pub fn stand(&mut self, map: &IndexedMap, cell: Cell, point: Vec2) {
+    pub fn stand(&mut self, map: &IndexedMap, cell: Cell, point: Point) {
         (self.progress.cell, self.progress.stride, self.pose.trail) =
             (cell, None, Trail::at(point));
         self.progress.leave_route();
@@ -92,7 +97,7 @@ impl AgentState {
 
     /// Moves it to the centre of a cell at once, to set out again from there.
     pub fn displace(&mut self, id: AgentId, map: &IndexedMap, to: Cell, queue: &mut RequestQueue) {
-        self.stand(map, to, map.shape().centre(to));
+        self.stand(map, to, map.cells().centre(to));
         queue.ask(id, self);
     }
 
@@ -106,7 +111,9 @@ impl AgentState {
 
     /// Whether the route that it has finished has brought it as near as it asked.
     pub fn has_reached(&self, map: &IndexedMap, route: &Route) -> bool {
-        let is_met = |it: &Destination| it.approach.is_met(&self.view(map), self.cell(), route.aim);
+        let is_met = |it: &Destination| {
+            it.approach.is_met(&self.view(map), self.cell(), it.goals.target_at(route.aim))
+        };
         if self.progress.is_gathering() {
             self.intent.destination.iter().any(is_met)
         } else {

@@ -4,14 +4,17 @@ mod canonical_dijkstra;
 mod dial;
 mod range;
 mod repair;
+mod seeds;
+mod visibility;
 
-pub use self::range::Range;
 use self::repair::Repair;
+pub(crate) use self::seeds::{Seeds, Values};
+pub use self::{range::Range, visibility::FieldOfView};
 use crate::{
     geometry::{Bounds, Cell, Cost, Node, Step},
-    graph::{Direction, Effect, Via, View},
+    graph::{Direction, Via, View},
     index::IndexedMap,
-    map::{Map, Profile, Revision},
+    map::{Edit, Journal, Map, Profile, Revision},
     route::{Leg, Route},
     search::Pool,
 };
@@ -30,7 +33,9 @@ use crate::{
 #[doc(alias("Dijkstra map", "distance field", "vector field"))]
 #[derive(Clone, Debug)]
 pub struct Field {
-    goals: Vec<Cell>,
+    seeds: Seeds,
+    /// The open nodes where a route may end, in order, each with its starting value.
+    ends: Vec<(Node, u64)>,
     profile: Profile,
     revision: Revision,
     bounds: Bounds,
@@ -40,17 +45,27 @@ pub struct Field {
 const UNREACHED: u64 = u64::MAX;
 
 impl Field {
-    pub(crate) fn new(map: &IndexedMap, goals: Vec<Cell>, profile: &Profile) -> Self {
+    pub(crate) fn new(map: &IndexedMap, seeds: Seeds, profile: &Profile) -> Self {
         let (revision, bounds) = (map.journal().revision(), Bounds::default());
-        let mut field =
-            Self { goals, profile: profile.clone(), revision, bounds, distances: Vec::new() };
+        let mut field = Self {
+            seeds,
+            ends: Vec::new(),
+            profile: profile.clone(),
+            revision,
+            bounds,
+            distances: Vec::new(),
+        };
         field.fill(&map.view(Some(profile)), &map.pool);
         field
     }
 
-    /// The cells that it leads to.
+    /// The cells that it leads to, or that it flees.
     pub fn goals(&self) -> &[Cell] {
-        &self.goals
+        self.seeds.cells()
+    }
+
+    pub(crate) fn seeds(&self) -> &Seeds {
+        &self.seeds
     }
 
     /// Who it is for.
@@ -59,6 +74,7 @@ impl Field {
     }
 
     /// The cost from a cell to the nearest goal as of the last repair, or `None` if there is no route.
+    /// With starting values, it includes how far that goal's is above the lowest.
     pub fn cost(&self, cell: impl Into<Cell>) -> Option<Cost> {
         let distance = self.distances[self.bounds.node(cell.into())? as usize];
         (distance != UNREACHED).then_some(Cost(distance))
@@ -83,6 +99,7 @@ impl Field {
             at = to;
             // It keeps straight on for as long as that is on a shortest route too.
             while let Some(step) = view.moves.list.get(usize::from(via))
+                && !self.ends_at(at)
                 && let Some((to, cost)) = view.take(step, at, |_| true)
                 && self.descends([at, to], view.prices.cost(cost))
             {
@@ -90,13 +107,13 @@ impl Field {
             }
             legs.push(leg);
         }
-        Some(Route::new(start, legs, view.shape(), cost, at))
+        Some(Route::new(start, legs, view.shape(), cost.saturating_sub(self.cost(at)?), at))
     }
 
     /// The first step from a cell that is on a shortest route: where it leads, and which it is.
     fn downhill(&self, view: &View, from: Cell) -> Option<(Cell, Via)> {
         let mut found = None;
-        self.cost(from).filter(|&cost| cost > Cost::ZERO)?;
+        self.cost(from).filter(|_| !self.ends_at(from))?;
         view.each_step(
             from,
             Direction::Forward,
@@ -110,6 +127,15 @@ impl Field {
         found
     }
 
+    /// Whether no cell is better to make for than this one.
+    #[inline]
+    fn ends_at(&self, cell: Cell) -> bool {
+        self.bounds.node(cell).is_some_and(|node| match self.distances[node as usize] {
+            0 => true,
+            distance => !self.seeds.are_plain() && distance == starting_value(&self.ends, node),
+        })
+    }
+
     #[inline]
     fn descends(&self, [from, to]: [Cell; 2], cost: Cost) -> bool {
         self.cost(to).map(|there| there + cost) == self.cost(from)
@@ -120,37 +146,58 @@ impl Field {
         let edits = map.journal().since(self.revision);
         self.revision = map.journal().revision();
         let view = map.view(Some(&self.profile));
-        let is_repaired = edits.is_some_and(|edits| {
-            let effects =
-                edits.flat_map(|edit| Effect::possible(edit, &view.profile, view.shape()));
-            Repair::new(&view, &self.open_goals(&view), &mut self.distances)
-                .run(effects.map(|effect| effect.cell))
-        });
-        if !is_repaired {
+        if !edits.is_some_and(|edits| self.try_repair(&view, edits)) {
             self.fill(&view, &map.pool);
         }
     }
 
-    fn fill(&mut self, view: &View, pool: &Pool) {
-        let goals = self.open_goals(view);
-        self.bounds = view.bounds();
-        self.distances.clear();
-        self.distances.resize(view.node_count(), UNREACHED);
-        for &goal in &goals {
-            self.distances[goal as usize] = 0;
+    fn try_repair(&mut self, view: &View, edits: impl Iterator<Item = Edit>) -> bool {
+        let mut cells = Vec::new();
+        for edit in edits {
+            let area =
+                view.repriced_by(edit).map_or(0, |[min, max]| (max - min + 1).element_product());
+            if cells.len() + area as usize > Journal::CAPACITY + self.distances.len() / 24 {
+                return false;
+            }
+            view.each_effect(edit, |effect| cells.push(effect.cell));
         }
-        if !canonical_dijkstra::fill(pool, view, &goals, &mut self.distances)
-            && !dial::fill(view, &goals, &mut self.distances)
-        {
-            Repair::new(view, &goals, &mut self.distances).spread_from(&goals, usize::MAX);
+        cells.dedup();
+        // Where to flee to follows from every distance, so any change can reach every cell.
+        cells.is_empty()
+            || !self.seeds.flee() && {
+                self.ends = self.seeds.open_nodes(view);
+                Repair::new(view, &self.ends, &mut self.distances).run(cells.into_iter())
+            }
+    }
+
+    fn fill(&mut self, view: &View, pool: &Pool) {
+        (self.bounds, self.ends) = (view.bounds(), self.seeds.open_nodes(view));
+        self.spread(view, pool);
+        if let Some(ends) = self.seeds.refuges(&self.distances) {
+            self.ends = ends;
+            self.spread(view, pool);
         }
     }
 
-    /// In order.
-    fn open_goals(&self, view: &View) -> Vec<Node> {
-        let open = self.goals.iter().filter(|&&goal| view.is_open(goal));
-        let mut nodes: Vec<_> = open.filter_map(|&goal| view.bounds().node(goal)).collect();
-        nodes.sort_unstable();
-        nodes
+    fn spread(&mut self, view: &View, pool: &Pool) {
+        self.distances.clear();
+        self.distances.resize(view.node_count(), UNREACHED);
+        for &(node, value) in &self.ends {
+            self.distances[node as usize] = value;
+        }
+        let (nodes, distances) =
+            (self.ends.iter().map(|end| end.0).collect::<Vec<_>>(), &mut self.distances);
+        let is_filled = self.ends.iter().all(|end| end.1 == 0)
+            && (canonical_dijkstra::fill(pool, view, &nodes, distances)
+                || dial::fill(view, &nodes, distances));
+        if !is_filled {
+            Repair::new(view, &self.ends, distances).spread_from(&nodes, usize::MAX);
+        }
     }
+}
+
+/// A node's value in a list that is in order, or else [`UNREACHED`].
+#[inline]
+fn starting_value(ends: &[(Node, u64)], node: Node) -> u64 {
+    ends.binary_search_by_key(&node, |end| end.0).map_or(UNREACHED, |place| ends[place].1)
 }

@@ -4,9 +4,11 @@ mod bounds;
 mod connectivity;
 mod cost;
 mod footprint;
+mod lattice;
 mod layout;
 pub(crate) mod line;
 mod metric;
+mod move_set;
 mod moves;
 mod shape;
 mod step;
@@ -14,18 +16,21 @@ mod step;
 pub use self::{
     bounds::{Bounds, SizeError},
     cost::Cost,
+    lattice::IntoCell,
     layout::{Floors, Layout, Plane, Rows},
     moves::{Corners, Moves, Offsets},
     shape::{Shape, Stagger},
     step::{Step, StepKind},
 };
 pub(crate) use self::{
-    bounds::{Node, cells_between},
+    bounds::{Node, cells_between, ring_within},
     connectivity::Connectivity,
     cost::{DIAGONAL, HUNDREDTH, PARTS, PLAIN, STRAIGHT, gcd, multiple_of, price_of},
-    footprint::Footprint,
+    footprint::{Extent, Footprint},
+    lattice::Lattice,
     metric::{Metric, UNWEIGHTED, squared_distance},
-    moves::{DIRECTIONS, Move, MoveSet},
+    move_set::{Move, MoveSet},
+    moves::DIRECTIONS,
 };
 
 /// A column and a row. Wherever one is asked for, a pair such as `(3, -2)` will do.

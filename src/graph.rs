@@ -5,19 +5,24 @@
 
 mod avoided;
 mod bit_grid;
+mod body;
 mod clearance;
+mod components;
 mod effect;
 mod move_masks;
 mod prices;
 mod regions;
 pub(crate) mod step_rule;
+mod surcharge;
 #[cfg(test)]
 mod tests;
 mod view;
 
+pub use self::components::{Region, RegionMap};
 pub(crate) use self::{
     avoided::Avoided,
     bit_grid::BitGrid,
+    body::Body,
     effect::Effect,
     move_masks::MoveMasks,
     regions::Regions,

@@ -2,8 +2,12 @@
 
 mod editing;
 mod fields;
+mod floors;
+mod layers;
+mod links;
 mod preparing;
 mod questions;
+mod relief;
 mod routing;
 #[cfg(feature = "serde")]
 mod saving;
@@ -12,12 +16,14 @@ use std::fmt;
 
 pub use self::routing::Search;
 use crate::{
-    geometry::{Bounds, Cell, Shape, SizeError},
+    geometry::{Bounds, Cell, IntoCell, Lattice, Shape, SizeError},
     index::IndexedMap,
-    map::{Link, Map, Profile, Terrain},
+    map::{Map, Profile, Terrain},
 };
 
-/// A rectangle of cells, each with a [`Terrain`].
+/// A rectangle of cells, each with a [`Terrain`]. It may also have [barriers](Self::set_barrier),
+/// [heights](Self::set_height), [floors](Self::with_floors), [cost layers](Self::set_layer) and
+/// [links](Self::add_links), and pays nothing for those that it lacks.
 ///
 /// An edit is one call, and the next question sees it. A clone has no landmarks until it
 /// [prepares](Self::prepare) its own.
@@ -73,13 +79,20 @@ impl Grid {
         Self { map: IndexedMap::new(map, profile, Self::INDEX_BUDGET) }
     }
 
-    /// The same cells as squares or hexes.
+    /// The same cells as squares or hexes. A barrier whose cells then share no side is removed.
     #[must_use]
     pub fn with_shape(mut self, shape: Shape) -> Self {
         if shape != self.shape() {
-            self.map.rebuild_after(|map| map.set_shape(shape));
+            self.map
+                .rebuild_after(|map| map.set_lattice(Lattice::new(shape, map.lattice().rows())));
         }
         self
+    }
+
+    /// A copy without the indexes, the kept profiles and the search space, as for a history of maps.
+    #[must_use]
+    pub fn without_indexes(&self) -> Self {
+        Self::from_map(Map::clone(&self.map), self.profile()).with_index_budget(self.map.budget())
     }
 
     /// The same cells with another [own profile](Self::profile).
@@ -114,13 +127,13 @@ impl Grid {
     }
 
     /// A cell's terrain, with any [cover](Self::cover), or `None` outside the grid.
-    pub fn get(&self, cell: impl Into<Cell>) -> Option<Terrain> {
-        self.map.cells().get(cell.into())
+    pub fn get<F>(&self, cell: impl IntoCell<F>) -> Option<Terrain> {
+        self.map.cells().get(self.cell(cell))
     }
 
     /// A cell's terrain beneath any [cover](Self::cover), or `None` outside the grid.
-    pub fn ground(&self, cell: impl Into<Cell>) -> Option<Terrain> {
-        self.map.ground(cell.into())
+    pub fn ground<F>(&self, cell: impl IntoCell<F>) -> Option<Terrain> {
+        self.map.ground(self.cell(cell))
     }
 
     /// The terrain of every cell, in the order of [`Bounds::cells`].
@@ -132,11 +145,6 @@ impl Grid {
     pub fn terrains(&self) -> impl Iterator<Item = Terrain> {
         self.map.cells().present()
     }
-
-    /// Every link.
-    pub fn links(&self) -> impl Iterator<Item = Link> {
-        self.map.links()
-    }
 }
 
 impl Default for Grid {
@@ -145,7 +153,7 @@ impl Default for Grid {
     }
 }
 
-/// Grids are equal if their cells, links, shape and own profile are.
+/// Grids are equal if their own profiles are, and all that is on their maps.
 impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
         (self.bounds(), self.map.size_error, self.shape(), self.profile(), self.terrain())
@@ -156,7 +164,12 @@ impl PartialEq for Grid {
                 other.profile(),
                 other.terrain(),
             )
+            && self.floor_rows() == other.floor_rows()
             && self.links().eq(other.links())
+            && self.barriers().eq(other.barriers())
+            && (self.map.cells().heights == other.map.cells().heights
+                || self.heights().eq(other.heights()))
+            && self.map.cells().layers == other.map.cells().layers
     }
 }
 

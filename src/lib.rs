@@ -111,14 +111,18 @@ mod search;
 pub use self::{agent::Status, plugin::*};
 pub use self::{
     crowd::{NoPlan, Plan},
-    field::{Field, Range},
+    field::{Field, FieldOfView, Range},
     geometry::{
-        Bounds, Cell, Corners, Cost, Floors, Layout, Moves, Offsets, Plane, Rows, Shape, SizeError,
-        Stagger, Step, StepKind,
+        Bounds, Cell, Corners, Cost, Floors, IntoCell, Layout, Moves, Offsets, Plane, Rows, Shape,
+        SizeError, Stagger, Step, StepKind,
     },
+    graph::{Region, RegionMap},
     grid::{Grid, Search},
     index::{IndexReport, IndexRole},
-    map::{Edit, Link, LinkError, Profile, ProfileError, Revision, Terrain},
+    map::{
+        Barrier, CostLayer, Edit, Kind, Link, LinkError, LinkKind, MapError, Profile, ProfileError,
+        Revision, Terrain,
+    },
     names::UnknownName,
     query::{Approach, Request},
     route::{NoRoute, Route},
@@ -130,14 +134,15 @@ pub mod prelude {
     #[cfg(plugin)]
     pub use crate::plugin::{
         Agent, Arrived, Avoid, CourserPlugin, CourserSettings, CourserSystems, Displaced,
-        FlowField, Goal, Journey, NavGrid, Obstacle, OnGrid, OutOfSteps, Paused, Pinned, Rerouted,
-        RouteFailed, SelfMoved, Solid, StepsLeft, Stuck, TookLink, Waypoints,
+        FlowField, Goal, HandOver, Influence, Journey, LinkTo, NavGrid, Obstacle, OnGrid,
+        OutOfSteps, Partition, Paused, Pinned, Rerouted, RouteFailed, SelfMoved, Solid, StepsLeft,
+        Stuck, TookLink, Waypoints,
     };
     #[cfg(asset)]
     pub use crate::plugin::{CourserAssetPlugin, MapFailed, MapLoaded, MapSource};
     pub use crate::{
-        Approach, Bounds, Cell, Corners, Cost, Grid, Heuristic, Layout, Moves, NoRoute, Profile,
-        Request, Route, Shape, Stagger, Terrain,
+        Approach, Barrier, Bounds, Cell, Corners, Cost, CostLayer, Grid, Heuristic, Layout, Link,
+        LinkKind, Moves, NoRoute, Profile, Request, Route, Shape, Stagger, Terrain,
     };
 }
 

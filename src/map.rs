@@ -1,22 +1,39 @@
-//! What users edit: terrain, covers and links, with a journal of each change. Profiles say what
-//! these mean to one kind of unit.
+//! What users edit: terrain, covers, barriers, heights, cost layers and links, with a journal of each
+//! change. Profiles say what these mean to one kind of unit.
 
+mod barriers;
 mod cells;
 mod covers;
+mod error;
+mod heights;
 mod journal;
+mod kinds;
+mod layers;
 mod links;
 mod profile;
 
 use self::covers::Covers;
 #[cfg(plugin)]
 pub(crate) use self::profile::Rules;
-pub(crate) use self::{cells::Cells, journal::Journal, links::Links};
-pub use self::{
-    journal::{Edit, Revision},
-    links::{Link, LinkError},
-    profile::{Profile, ProfileError, Terrain},
+#[cfg(feature = "scene")]
+pub(crate) use self::profile::saved::FurtherRules;
+pub(crate) use self::{
+    barriers::Barriers,
+    cells::Cells,
+    heights::Height,
+    journal::Journal,
+    layers::{LayerValues, Layers},
+    links::Links,
+    profile::{Crossing, Vertical},
 };
-use crate::geometry::{Bounds, Cell, Node, Shape, SizeError};
+pub use self::{
+    error::MapError,
+    journal::{Edit, Revision},
+    kinds::{Barrier, CostLayer, Kind, LinkKind, Terrain},
+    links::{Link, LinkError},
+    profile::{Profile, ProfileError},
+};
+use crate::geometry::{Bounds, Cell, Lattice, Node, Shape, SizeError};
 
 /// Is told of each edit as it is made, with the cells as that has left them. `()` is told nothing.
 pub(crate) trait Follower {
@@ -25,6 +42,13 @@ pub(crate) trait Follower {
 
 impl Follower for () {
     fn follow(&mut self, _: &Cells, _: Edit) {}
+}
+
+impl<F: Follower> Follower for Option<&mut F> {
+    #[inline]
+    fn follow(&mut self, cells: &Cells, edit: Edit) {
+        self.iter_mut().for_each(|follower| follower.follow(cells, edit));
+    }
 }
 
 /// Every change goes into the journal, and to a [`Follower`].
@@ -56,7 +80,12 @@ impl Map {
 
     #[inline]
     pub fn shape(&self) -> Shape {
-        self.cells.shape
+        self.cells.shape()
+    }
+
+    #[inline]
+    pub fn lattice(&self) -> Lattice {
+        self.cells.lattice
     }
 
     pub fn journal(&self) -> &Journal {
@@ -68,15 +97,10 @@ impl Map {
         self.journal = Journal::default();
     }
 
-    pub fn set_shape(&mut self, shape: Shape) {
-        self.cells.shape = shape;
+    pub fn set_lattice(&mut self, lattice: Lattice) {
+        self.cells.lattice = lattice;
+        self.drop_stray_barriers();
         self.restart_journal();
-    }
-
-    /// Whether a profile can stand on a cell, with room for its whole size.
-    pub fn can_stand(&self, cell: Cell, profile: &Profile) -> bool {
-        let mut under = profile.footprint(self.shape()).under(cell);
-        under.all(|cell| self.cells.get(cell).is_some_and(|terrain| profile.price(terrain) > 0))
     }
 
     /// Changes a cell's ground, and returns what it was, or `None` outside the map.
@@ -100,6 +124,11 @@ impl Map {
             self.cells.set(node, [old, new]);
             self.record(Edit::Terrain { cell, old, new }, follower);
         }
+    }
+
+    fn make(&mut self, edit: Edit, follower: &mut impl Follower) {
+        self.cells.apply(edit);
+        self.record(edit, follower);
     }
 
     #[inline]

@@ -23,6 +23,7 @@ pub use self::nav_grid::map_file::{CourserAssetPlugin, MapFailed, MapFile, MapLo
 pub use self::{
     agent::{
         Agent, Avoid, SelfMoved,
+        hand_over::HandOver,
         journey::Journey,
         movement::{Moving, OutOfSteps, Paused, StepsLeft, TookLink},
     },
@@ -32,6 +33,8 @@ pub use self::{
         NavGrid,
         binding::{GridAgents, OnGrid},
         edits::Displaced,
+        fixtures::{LinkTo, Partition},
+        influence::Influence,
         obstacle::Obstacle,
     },
     planner::{Rerouted, RouteFailed, diagnostics::CourserDiagnosticsPlugin},
@@ -123,7 +126,12 @@ impl Plugin for CourserPlugin {
             .register_type::<(Agent, SelfMoved, Goal, Journey, Moving, NavGrid, OnGrid, GridAgents)>()
             .register_type::<(Route, Profile, Heuristic, CourserSettings)>()
             .register_type::<(Avoid, FlowField, Obstacle, Paused, Pinned, Solid, StepsLeft, Waypoints)>()
+            .register_type::<(Influence, LinkTo, Partition)>()
             .init_resource::<agent::Unchecked>()
+            .init_resource::<agent::hand_over::Released>()
+            .init_resource::<nav_grid::fixtures::Unfitted>()
+            .add_observer(agent::hand_over::note_release)
+            .add_observer(nav_grid::fixtures::take_off)
             .add_observer(goal::adoption::forget)
             .add_observer(nav_grid::obstacle::lift)
             .add_observer(agent::fall_back_on_defaults)
@@ -131,9 +139,12 @@ impl Plugin for CourserPlugin {
         let notice = (
             nav_grid::place,
             nav_grid::obstacle::lay,
+            nav_grid::fixtures::fit,
             goal::waypoints::hand_out,
             agent::adopt_options,
+            agent::hand_over::take_back,
             agent::placement::place_agents,
+            nav_grid::influence::spread,
             nav_grid::edits::follow_edits,
             crowd::update_members,
             goal::flow_field::repair,

@@ -17,16 +17,16 @@ mod problem;
 mod request;
 mod run;
 
-pub(crate) use self::request::Goals;
 pub use self::{approach::Approach, request::Request};
+pub(crate) use self::{approach::Target, request::Goals};
 use self::{problem::Problem, run::Run};
 use crate::{
     geometry::Node,
     graph::View,
     index::{IndexedMap, Indexes},
-    map::{Map, Revision},
+    map::{Edit, Map, Revision},
     route::{Leg, NoRoute, Route, smooth, straighten},
-    search::{Halt, SearchSpace, Watcher},
+    search::{Algorithm, Halt, SearchSpace, Watcher},
 };
 
 /// How far the answer to one request has got.
@@ -40,7 +40,7 @@ pub(crate) struct Query {
 }
 
 struct Suspended {
-    /// The map's revision and its indexes' edition. If either changes, the search begins again.
+    /// The map's revision and its indexes' edition. If either changes in a way that matters, the search begins again.
     moment: (Revision, Option<u64>),
     problem: Problem,
     run: Run,
@@ -57,6 +57,12 @@ impl Query {
     /// The revision that it is paused on.
     pub fn revision(&self) -> Option<Revision> {
         self.paused.as_ref().map(|paused| paused.moment.0)
+    }
+
+    /// Whether it is paused, on a map that no edit has changed for its request since.
+    #[cfg(plugin)]
+    pub fn is_current(&self, map: &IndexedMap, request: &Request) -> bool {
+        self.revision().is_some_and(|then| is_unchanged(map, &request.view(map), then))
     }
 
     pub fn finish(
@@ -76,10 +82,14 @@ impl Query {
         watcher: &mut impl Watcher,
         work: &mut u64,
     ) -> Result<Option<Route>, NoRoute> {
-        let view = &map.view(request.profile.as_ref());
+        let view = &request.view(map);
         let moment = (map.journal().revision(), view.indexes().map(Indexes::edition));
         let (problem, paused) = match self.paused.take() {
-            Some(paused) if paused.moment == moment => (paused.problem, Some(paused.run)),
+            Some(paused)
+                if paused.moment.1 == moment.1 && is_unchanged(map, view, paused.moment.0) =>
+            {
+                (paused.problem, Some(paused.run))
+            }
             _ => {
                 self.expanded = 0;
                 let mut problem = Problem::new(map, view, request)?;
@@ -129,6 +139,12 @@ impl Query {
     }
 }
 
+/// Whether every edit since a revision was to a cost layer that a view does not read.
+fn is_unchanged(map: &Map, view: &View, since: Revision) -> bool {
+    let is_unread = |edit| matches!(edit, Edit::Layer { .. }) && view.repriced_by(edit).is_none();
+    map.journal().since(since).is_some_and(|mut edits| edits.all(is_unread))
+}
+
 /// Gives what was found the form that the request asks for.
 #[inline]
 fn present(
@@ -138,7 +154,10 @@ fn present(
     problem: &Problem,
     mut found: Found,
 ) -> Route {
-    if request.is_automatic() && view.moves.only_walks() {
+    // Two halves that meet leave a kink, which is no part of what that search has to teach.
+    if (request.is_automatic() || request.algorithm == Algorithm::Bidirectional)
+        && view.moves.only_walks()
+    {
         straighten(view, &problem.avoided, request.start, &mut found.legs);
     }
     let aim = match request.goals() {

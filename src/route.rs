@@ -84,7 +84,7 @@ impl Route {
         self.turning_points().last().unwrap_or(self.start)
     }
 
-    /// The sum of each step's length times the cost of the cell it enters.
+    /// The sum of each step's length times the cost of the cell it enters, with any barriers and cost layers.
     pub fn cost(&self) -> Cost {
         self.cost
     }

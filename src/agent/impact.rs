@@ -1,25 +1,35 @@
 //! Which routes a tick's edits can affect, told without searching.
 
-use super::{AgentState, Progress};
+use super::{AgentState, Destination, Progress};
 use crate::{
     geometry::{Bounds, Cell, STRAIGHT},
-    graph::Effect,
     index::{IndexedMap, ViewRef},
     map::{Edit, Profile},
     query::Approach,
-    route::Route,
+    route::{Leg, Route, legs},
     search::Estimator,
 };
+
+/// With more links than this that beat the formula, only the cheapest one's cost is used of them.
+const MOST_SHORTCUTS: usize = 16;
 
 /// The edits of one tick, as one profile sees them.
 pub(super) struct Impact<'a> {
     bounds: Bounds,
     pub view: ViewRef<'a>,
     estimator: Estimator<'static>,
+    /// The ends and the cost of each link that beats the estimator, the cheapest first.
+    shortcuts: Vec<(Cell, Cell, u64)>,
     /// Cells that closed, or got dearer.
     worse: Vec<Cluster>,
-    /// Cells that opened, or got cheaper.
+    /// Cells near which some step may have got worse, by a barrier, a height or a link.
+    doubtful: Vec<Cluster>,
+    /// Cells near which some step may have got better.
     better: Vec<Cluster>,
+    /// Cells where anything but a link or a cost layer has changed, whether a walker feels it or not.
+    touched: Vec<Cluster>,
+    /// Whether a cost layer that the profile reads has changed.
+    is_repriced: bool,
 }
 
 /// Nearby edits, so that each agent is tested against a few boxes and not against every cell.
@@ -34,18 +44,55 @@ struct Cluster {
 
 impl<'a> Impact<'a> {
     pub fn new(map: &'a IndexedMap, profile: &Profile, edits: &[Edit]) -> Self {
-        let (mut worse, mut better) = (Vec::new(), Vec::new());
-        for effect in edits.iter().flat_map(|&edit| Effect::possible(edit, profile, map.shape())) {
-            Cluster::gather(if effect.is_cheaper { &mut better } else { &mut worse }, effect.cell);
+        let (view, mut is_repriced) = (map.view(Some(profile)), false);
+        let [mut worse, mut doubtful, mut better, mut touched] = Default::default();
+        for &edit in edits {
+            match edit {
+                Edit::Layer { .. } => {
+                    is_repriced |= view.repriced_by(edit).is_some();
+                    continue;
+                }
+                Edit::Terrain { cell, .. }
+                | Edit::Height { cell }
+                | Edit::Barrier { from: cell, .. } => {
+                    Cluster::gather(&mut touched, cell);
+                }
+                Edit::Link { .. } => {}
+            }
+            view.each_effect(edit, |effect| {
+                let hindered = if effect.is_terrain { &mut worse } else { &mut doubtful };
+                Cluster::gather(
+                    if effect.is_cheaper { &mut better } else { hindered },
+                    effect.cell,
+                );
+            });
         }
-        let view = map.view(Some(profile));
         let estimator = Estimator::tightest(&view);
         for cluster in worse.iter_mut().chain(&mut better) {
             cluster.cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-            let distances = cluster.cells.iter().map(|&at| estimator.between(cluster.centre(), at));
+            let distances = cluster.cells.iter().map(|&at| estimator.direct(cluster.centre(), at));
             cluster.radius = distances.max().unwrap_or(0);
         }
-        Self { bounds: map.bounds(), view, estimator, worse, better }
+        let mut shortcuts: Vec<_> =
+            estimator.shortcuts(&view).take_while(|_| !better.is_empty()).collect();
+        shortcuts.sort_by_key(|shortcut| shortcut.2);
+        Self {
+            bounds: map.bounds(),
+            view,
+            estimator,
+            shortcuts,
+            worse,
+            doubtful,
+            better,
+            touched,
+            is_repriced,
+        }
+    }
+
+    /// Whether a profile that reads cost layers might now do better. What is left of an agent's route
+    /// leaves those out, so it is no measure of that.
+    pub fn reprices(&self) -> bool {
+        self.is_repriced || (self.view.profile.has_layers() && self.improves_anything())
     }
 
     pub fn improves_anything(&self) -> bool {
@@ -54,6 +101,28 @@ impl<'a> Impact<'a> {
 
     /// Whether a step that the agent has yet to take has become illegal or dearer.
     pub fn spoils(&self, progress: &Progress, route: &Route) -> bool {
+        self.crosses_worse(progress, route) || self.costs_more(progress, route)
+    }
+
+    fn costs_more(&self, progress: &Progress, route: &Route) -> bool {
+        let (view, mut at) = (&*self.view, progress.cell);
+        let legs = || progress.legs_ahead(Some(route));
+        // A step that changes floors passes cells that lie in no box around its ends.
+        let is_near = |leg: Leg| {
+            let from = at;
+            at = view.shape().shift(from, leg.span());
+            self.doubtful.iter().any(|cluster| cluster.overlaps(from, at))
+        };
+        let is_in_doubt = match view.moves.changes_floors() {
+            true => !(self.doubtful.is_empty() && self.worse.is_empty()),
+            false => !self.doubtful.is_empty() && legs().any(is_near),
+        };
+        is_in_doubt
+            && legs::costs(view, progress.cell, legs(), |_| true)
+                .is_none_or(|[bare, _]| view.prices.cost(bare) > progress.remaining)
+    }
+
+    fn crosses_worse(&self, progress: &Progress, route: &Route) -> bool {
         let (shape, mut start) = (self.view.shape(), progress.cell);
         !self.worse.is_empty()
             && progress.legs_ahead(Some(route)).any(|leg| {
@@ -75,21 +144,61 @@ impl<'a> Impact<'a> {
             return false;
         };
         // An opened cell also frees the diagonal beside it, which is under a step from passing it.
-        let corner = (view.moves.longest() > STRAIGHT).then_some(STRAIGHT * view.prices.cheapest);
+        // Where diagonals are cheap, or lead between floors, that is under four.
+        let corner = view.prices.cheapest
+            * match view.moves.longest() {
+                longest if !view.moves.is_ordinary() => 4 * longest,
+                longest => STRAIGHT * u64::from(longest > STRAIGHT),
+            };
         // Only where the route must end on one of a few cells is the way on from a cluster bounded.
         let ends = Some(destination.goals.cells())
             .filter(|goals| destination.approach == Approach::ON && goals.len() <= 16);
         self.better.iter().any(|cluster| {
-            let to_cluster = |&end: &Cell| {
-                self.estimator.between(end, cluster.centre()).saturating_sub(cluster.radius)
-            };
+            let bound = |ends| self.at_least(ends).saturating_sub(cluster.radius);
+            let onward = |&goal: &Cell| bound([cluster.centre(), goal]);
             let inside = ends.into_iter().flatten().filter(|&&goal| self.bounds.contains(goal));
-            let by_way =
-                to_cluster(&agent.progress.cell) + inside.map(to_cluster).min().unwrap_or(0);
+            let by_way = bound([agent.progress.cell, cluster.centre()])
+                + inside.map(onward).min().unwrap_or(0);
             agent.progress.short_at.is_some()
-                || view.prices.cost(by_way.saturating_sub(corner.unwrap_or(0)))
-                    < agent.progress.remaining
+                || view.prices.cost(by_way.saturating_sub(corner)) < agent.progress.remaining
         })
+    }
+
+    /// No route between two cells costs less. One by shortcuts has a first of them, and a last.
+    fn at_least(&self, [from, to]: [Cell; 2]) -> u64 {
+        let (direct, links) = (|a, b| self.estimator.direct(a, b), self.shortcuts.iter());
+        let by_links = match self.shortcuts[..] {
+            [(.., cheapest), ..] if links.len() > MOST_SHORTCUTS => Some(cheapest),
+            _ => {
+                let first =
+                    links.clone().map(|&(entrance, _, cost)| direct(from, entrance) + cost).min();
+                first.zip(links.map(|&(_, exit, _)| direct(exit, to)).min()).map(|(a, b)| a + b)
+            }
+        };
+        direct(from, to).min(by_links.unwrap_or(u64::MAX))
+    }
+
+    /// Whether an edit lies where it could give an agent a shot or a touch, or take one away.
+    pub fn may_move_ends(&self, agent: &AgentState) -> bool {
+        let destination =
+            agent.intent.destination.as_ref().filter(|it| it.approach.minds_the_map());
+        destination.filter(|_| !self.touched.is_empty()).is_some_and(
+            |Destination { goals, approach }| {
+                let reach = self.view.footprint().reach() + 1;
+                let mut boxes = goals.targets().map(|target| approach.corners(&self.view, target));
+                boxes.any(|[min, max]| {
+                    self.touched.iter().any(|it| it.overlaps(min - reach, max + reach))
+                })
+            },
+        )
+    }
+
+    /// Whether the end of an agent's route was near enough to its goal, and is no longer.
+    pub fn spoils_end(&self, agent: &AgentState, route: &Route) -> bool {
+        let is_met = |it: &Destination| {
+            it.approach.is_met(&self.view, route.goal(), it.goals.target_at(route.aim))
+        };
+        route.reaches && !agent.intent.destination.iter().all(is_met)
     }
 }
 

@@ -126,6 +126,7 @@ impl Intent {
             approach,
             avoided,
             smoothed,
+            layers: Vec::new(),
             profile,
             heuristic,
             algorithm: Algorithm::Auto,

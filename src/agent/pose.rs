@@ -1,27 +1,29 @@
-//! Where an agent is drawn, in the plane of [`Shape::centre`](crate::Shape::centre).
+//! Where an agent is drawn.
 
-use glam::Vec2;
+/// A point of the plane of [`Shape::centre`](crate::Shape::centre) within its floor, then that floor,
+/// and then the height of the ground. All four change evenly along a step.
+pub(crate) type Point = glam::Vec4;
 
 /// What always holds: the trail ends where the last tick left the agent, which is the point of its
 /// stride if it has one. Nothing else depends on how far along the trail it is shown, so the frame
 /// rate cannot change a game.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Pose {
-    /// The point that the game was last known to show it at. At any other, the game has moved it.
-    pub shown: Vec2,
+    /// The point that it was last shown at.
+    pub shown: Point,
     pub(super) trail: Trail,
 }
 
 impl Pose {
     /// Where the last tick left it.
     #[inline]
-    pub fn point(&self) -> Vec2 {
+    pub fn point(&self) -> Point {
         self.trail.to
     }
 
     /// Where it was some fraction of the way through the last tick.
     #[inline]
-    pub fn point_during_tick(&self, fraction: f32) -> Vec2 {
+    pub fn point_during_tick(&self, fraction: f32) -> Point {
         self.trail.point(fraction)
     }
 }
@@ -30,23 +32,23 @@ impl Pose {
 /// along this never cuts a corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Trail {
-    from: Vec2,
-    by: Option<Vec2>,
-    pub to: Vec2,
+    from: Point,
+    by: Option<Point>,
+    pub to: Point,
 }
 
 impl Trail {
-    pub fn at(point: Vec2) -> Self {
+    pub fn at(point: Point) -> Self {
         Self { from: point, by: None, to: point }
     }
 
-    pub fn pass(&mut self, centre: Vec2) {
+    pub fn pass(&mut self, centre: Point) {
         self.from = self.by.replace(centre).unwrap_or(self.from);
         self.to = centre;
     }
 
     #[inline]
-    pub fn point(&self, fraction: f32) -> Vec2 {
+    pub fn point(&self, fraction: f32) -> Point {
         let by = self.by.unwrap_or(self.to);
         let first = self.from.distance(by);
         let along = fraction * (first + by.distance(self.to));

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Stride, cursor::Cursor};
+use super::{Stride, commitment::Commitment, cursor::Cursor};
 use crate::{
     geometry::{Cell, Cost, Shape, Step},
     graph::View,
@@ -11,8 +11,8 @@ use crate::{
 
 /// What always holds:
 ///
-/// - The cursor's moves begin at `cell`. While the route `is_valid` they are legal, and cost
-///   `remaining`, or less if an edit has just made them cheaper.
+/// - The cursor's moves begin at `cell`. While the route `is_valid` they are legal, and apart
+///   from cost layers cost `remaining`, or less if an edit has just made them cheaper.
 /// - A stride ends in `cell`. So a step counts as taken once it is begun, and a search starts where
 ///   it ends. Only an edit can turn a stride round, and `cell` then goes back with it.
 /// - A step is begun only if the step rule allows it on the map as it is.
@@ -27,6 +27,8 @@ pub(crate) struct Progress {
     pub(super) is_valid: bool,
     /// Whether it could stand on its cell when it got there. If so, only an edit can bury it.
     pub(super) has_footing: bool,
+    /// Whether an edit buried it, and left it no way out.
+    pub(super) is_buried: bool,
     /// Whether it has had to take a new route since the crowd last looked.
     #[cfg_attr(plugin, reflect(ignore))]
     pub(super) has_set_off: bool,
@@ -39,6 +41,8 @@ pub(crate) struct Progress {
     pub(super) cursor: Cursor,
     /// Where its route ends, if that only comes as close as it can.
     pub(super) short_at: Option<Cell>,
+    #[cfg_attr(plugin, reflect(ignore))]
+    pub(super) commitment: Commitment,
 }
 
 /// Moves that take the place of the next few.
@@ -125,17 +129,19 @@ impl Progress {
         Route { start: self.cell, legs, waypoints, cost: self.remaining, ..*route }
     }
 
-    /// Where in its cell it should pass: the centre, or the nearest it can get to a smoothed line.
-    pub(super) fn point_on(&self, route: &Route) -> Vec2 {
+    /// How far from its cell's centre it should pass, to be as near as it can to a smoothed line.
+    pub(super) fn aside_on(&self, route: &Route) -> Vec2 {
         let centre = route.shape.centre(self.cell);
         let line = route.waypoints.get(self.cursor.waypoint..).and_then(|it| it.first_chunk());
-        let Some(&[from, to]) = line.filter(|[from, _]| *from != self.cell) else { return centre };
+        let Some(&[from, to]) = line.filter(|[from, _]| *from != self.cell) else {
+            return Vec2::ZERO;
+        };
         let (from, to) = (route.shape.centre(from), route.shape.centre(to));
         let aside = from + (centre - from).project_onto(to - from) - centre;
         // It stays within the cell, so that every stride is as clear of walls as its step.
         let room =
             if route.shape == Shape::Square { aside.abs().max_element() } else { aside.length() };
-        centre + aside * (0.49 / room).min(1.0)
+        aside * (0.49 / room).min(1.0)
     }
 
     /// Takes the next step, unless there is none or it is no longer legal.
@@ -154,6 +160,7 @@ impl Progress {
     pub fn pass(&mut self, step: Step, cost: Cost, route: Option<&Route>) {
         (self.cell, self.remaining) = (step.to, self.remaining.saturating_sub(cost));
         self.cursor.pass(legs_of(route));
+        self.commitment.note_step();
     }
 
     /// Takes a legal step off its way. Without a detour from there, it has lost its route.

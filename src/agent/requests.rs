@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
-use super::{AgentId, AgentState, Status, cursor::Cursor};
+use super::{AgentId, AgentState, Status, commitment::Commitment, cursor::Cursor};
 use crate::{
+    index::IndexedMap,
     query::Request,
-    route::{NoRoute, Route},
+    route::{NoRoute, Route, legs},
 };
 
 #[derive(Default)]
@@ -87,7 +88,13 @@ impl AgentState {
 
     /// Takes the result of its search. After [`Answer::Failed`] the caller must have it [`fail`](Self::fail).
     #[inline]
-    pub fn receive(&mut self, result: Result<Route, NoRoute>) -> Answer {
+    pub fn receive<'a>(
+        &mut self,
+        result: Result<Route, NoRoute>,
+        map: &IndexedMap,
+        old: impl FnOnce() -> Option<&'a Route>,
+    ) -> Answer {
+        let layered = self.profile(map).has_layers().then(|| self.view(map));
         let Self { progress, intent, .. } = self;
         intent.status = Status::Following;
         let route = match result {
@@ -96,15 +103,30 @@ impl AgentState {
             Err(reason) => return Answer::Failed(reason),
         };
         let short_at = (!route.reaches).then(|| route.goal());
+        // What the rest of its old route costs now, and what the new one does apart from cost layers.
+        let (known, bare) = layered.as_ref().map_or((progress.remaining, route.cost), |view| {
+            let known = legs::cost(view, progress.cell, progress.legs_ahead(old()), |_| true);
+            let bare = legs::costs(view, route.start, route.legs.iter().copied(), |_| true);
+            (
+                view.prices.cost(known.unwrap_or(u64::MAX)),
+                bare.map_or(route.cost, |it| view.prices.cost(it[0])),
+            )
+        });
         if progress.is_valid
-            && route.cost >= progress.remaining
+            && route.cost >= known
             && intent.blockers.is_none()
             && progress.short_at == short_at
         {
             return Answer::Unchanged;
         }
-        progress.has_set_off |= !progress.is_valid;
-        (progress.is_valid, progress.remaining) = (true, route.cost);
+        if !progress.is_valid {
+            (progress.has_set_off, progress.commitment) = (true, Commitment::default());
+        } else if layered.is_some() {
+            progress.commitment.note_switch([progress.remaining, bare]);
+            // A longer way that it has chosen is no hold-up.
+            progress.has_set_off |= bare > progress.remaining;
+        }
+        (progress.is_valid, progress.remaining) = (true, bare);
         (progress.cursor, progress.short_at) = (Cursor::start(&route), short_at);
         Answer::Adopted(route)
     }

@@ -1,11 +1,10 @@
 //! Moves an agent by one tick.
 
-use glam::Vec2;
-
-use super::{AgentState, Status, Stride, pose::Trail};
+use super::{AgentState, Hold, Point, Status, Stride, pose::Trail};
 use crate::{
     geometry::{Cell, Cost, STRAIGHT, Step, StepKind},
     index::IndexedMap,
+    map::LinkKind,
     route::Route,
 };
 
@@ -41,12 +40,21 @@ pub(crate) struct Movement<'a, P> {
 impl<P: Permit> Movement<'_, P> {
     /// `took_link` is told of each link that the agent comes out of.
     #[inline]
-    pub fn run(&mut self, agent: &mut AgentState, mut took_link: impl FnMut(Step)) {
+    pub fn run(&mut self, agent: &mut AgentState, mut took_link: impl FnMut(Step, LinkKind)) {
         agent.pose.trail = Trail::at(agent.pose.point());
         while let Some(mut stride) =
             agent.progress.stride.take().or_else(|| self.next_stride(agent))
         {
             let reach = self.permit.as_ref().map_or(stride.total, |permit| permit.reach(&stride));
+            match stride.hold {
+                Hold::Pending(kind) if reach == stride.total => stride.hold = Hold::Due(kind),
+                Hold::Landed => (stride.done, stride.hold) = (stride.total, Hold::None),
+                _ => {}
+            }
+            if stride.hold != Hold::None {
+                agent.progress.stride = Some(stride);
+                break;
+            }
             let spent = self.allowance.min(reach.saturating_sub(stride.done));
             stride.done += spent;
             self.allowance -= spent;
@@ -54,12 +62,13 @@ impl<P: Permit> Movement<'_, P> {
                 (agent.pose.trail.to, agent.progress.stride) = (stride.point(), Some(stride));
                 break;
             }
-            match stride.step.filter(|step| step.kind == StepKind::Link) {
-                Some(step) => {
-                    agent.pose.trail = Trail::at(stride.ends[1]);
-                    took_link(step);
-                }
-                None => agent.pose.trail.pass(stride.ends[1]),
+            if stride.teleports {
+                agent.pose.trail = Trail::at(stride.ends[1]);
+            } else {
+                agent.pose.trail.pass(stride.ends[1]);
+            }
+            if let Some((step, kind)) = stride.step.zip(stride.link) {
+                took_link(step, kind);
             }
         }
     }
@@ -69,8 +78,9 @@ impl<P: Permit> Movement<'_, P> {
         if route.is_none() && !is_solid {
             return None;
         }
-        let (point, centre) = (agent.pose.point(), shape.centre(agent.cell()));
-        let time_to = |to: Vec2| (point.distance(to) * Cost::STEP.0 as f32) as u64;
+        let (point, centre) = (agent.pose.point(), self.map.cells().centre(agent.cell()));
+        let time_to =
+            |to: Point| (point.truncate().distance(to.truncate()) * Cost::STEP.0 as f32) as u64;
         // A smoothed route passes through cells off their centres, and can go on from anywhere.
         let smoothed = route.filter(|route| !route.waypoints.is_empty() && !is_solid);
         if point != centre
@@ -92,21 +102,25 @@ impl<P: Permit> Movement<'_, P> {
             *steps_left -= 1;
             agent.progress.is_on_last_step = *steps_left == 0;
         }
-        let to =
-            smoothed.map_or_else(|| shape.centre(step.to), |route| agent.progress.point_on(route));
-        let plain = step.length(shape) * (Cost::STEP.0 / STRAIGHT);
+        let (lattice, centre) = (self.map.lattice(), self.map.cells().centre(step.to));
+        let to = smoothed.map_or(centre, |route| {
+            centre + agent.progress.aside_on(route).extend(0.0).extend(0.0)
+        });
+        let is_level = lattice.floor(step.from) == lattice.floor(step.to);
+        let plain = if is_level {
+            shape.step_length(step.to - step.from) * (Cost::STEP.0 / STRAIGHT)
+        } else {
+            time_to(to).max(1)
+        };
         let total =
             if self.terrain_sets_pace || step.kind == StepKind::Link { cost.0 } else { plain };
-        let is_off_centre = smoothed.is_some() && step.kind == StepKind::Walk;
-        Some(Stride::new(
-            Some(step),
-            [point, to],
-            if is_off_centre {
-                (u128::from(total) * u128::from(time_to(to)) / u128::from(plain)) as u64
-            } else {
-                total
-            },
-        ))
+        let total = match smoothed.filter(|_| step.kind == StepKind::Walk) {
+            Some(_) => (u128::from(total) * u128::from(time_to(to)) / u128::from(plain)) as u64,
+            None => total,
+        };
+        let stride = Stride::new(Some(step), [point, to], total);
+        let is_ordinary = step.kind != StepKind::Link && !agent.profile(self.map).has_crossings();
+        Some(if is_ordinary { stride } else { stride.crossing(&agent.view(self.map), step) })
     }
 }
 
@@ -117,7 +131,7 @@ impl AgentState {
         map: &IndexedMap,
         route: Option<&Route>,
         cell: Cell,
-        point: Vec2,
+        point: Point,
     ) -> bool {
         let is_on_route =
             cell == self.cell() || route.is_some_and(|route| self.skip_to(map, route, cell));
@@ -139,6 +153,8 @@ impl AgentState {
             .progress
             .next_step(route.shape, Some(route))
             .filter(|step| step.kind != StepKind::Link);
-        next.is_some_and(|step| cell == cell.clamp(step.from.min(step.to), step.from.max(step.to)))
+        let place = |cell| map.lattice().to_3d(cell);
+        next.map(|step| [step.from, step.to].map(place))
+            .is_some_and(|[from, to]| place(cell) == place(cell).clamp(from.min(to), from.max(to)))
     }
 }

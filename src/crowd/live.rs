@@ -31,7 +31,7 @@ use self::{congestion::Presence, member::Member};
 use super::pibt::AgentIndex;
 use crate::{
     agent::{AgentId, AgentState, RequestQueue},
-    geometry::{Bounds, Cell, Shape},
+    geometry::{Bounds, Cell, Lattice},
     index::IndexedMap,
     map::Revision,
     route::Route,
@@ -92,7 +92,7 @@ pub(crate) struct Surroundings<'a, A> {
 #[derive(Default)]
 pub(crate) struct Crowd {
     bounds: Bounds,
-    shape: Shape,
+    lattice: Lattice,
     /// For each [`Hold`](reservations::Hold) and cell, an agent's number plus one. Memory that stays zero is never touched.
     holders: [Vec<u32>; 4],
     members: Slab<Member>,

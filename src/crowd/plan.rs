@@ -95,7 +95,7 @@ impl Plan {
             });
             ends.map_err(|why| NoPlan::NoRoute(agent, why))?;
         }
-        let open = view.terrain().iter().filter(|&&id| view.prices.of(id) > 0).count();
+        let open = view.openings().filter(|&is_open| is_open).count();
         if (starts.len() as u64 + 16) * open as u64 > Self::MAX_SIZE {
             return Err(NoPlan::TooLarge);
         }

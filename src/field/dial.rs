@@ -1,5 +1,5 @@
 //! Fills a whole field by Dial's buckets (1969), each as wide as the cheapest step allows. It is much
-//! faster than a search, and needs move masks, moves that can be undone, and no links.
+//! faster than a search, and needs move masks, moves that can be undone, and neither links nor extra costs.
 //!
 //! No cell can improve another of its bucket, so a bucket needs no order, and its cells no branch.
 
@@ -20,18 +20,21 @@ struct Bucket {
 
 /// Spreads distances from the `goals`, which have 0. `false` means that it cannot serve this view.
 pub(super) fn fill(view: &View, goals: &[Node], distances: &mut [u64]) -> bool {
-    let ordinary = view.moves.is_symmetric()
-        && view.links().is_empty()
+    let ordinary = view.is_reversible()
+        && view.moves.has_symmetric_lengths()
+        && !view.prices.linked
+        && !view.prices.have_extras()
         && view.prices.dearest <= MOST_CONTRAST * view.prices.cheapest;
     let Some(masks) = view.masks.as_ref().filter(|_| ordinary) else { return false };
     let (short, long) = (masks.lengths[0], view.moves.longest());
     // The moves come in two groups of four, each of one length.
-    if view
-        .moves
-        .list
-        .iter()
-        .zip([short, short, short, short, long, long, long, long])
-        .any(|(step, length)| step.length != length)
+    if long > 2 * short
+        || view
+            .moves
+            .list
+            .iter()
+            .zip([short, short, short, short, long, long, long, long])
+            .any(|(step, length)| step.length != length)
     {
         return false;
     }

@@ -3,7 +3,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::UNREACHED;
+use super::{UNREACHED, starting_value};
 use crate::{
     geometry::{Cell, Node},
     graph::{Direction, View},
@@ -11,15 +11,15 @@ use crate::{
 
 pub(super) struct Repair<'a> {
     view: &'a View<'a>,
-    /// In order.
-    goals: &'a [Node],
+    /// In order, each with its starting value.
+    seeds: &'a [(Node, u64)],
     distances: &'a mut [u64],
     queue: BinaryHeap<Reverse<(u64, Node)>>,
 }
 
 impl<'a> Repair<'a> {
-    pub fn new(view: &'a View<'a>, goals: &'a [Node], distances: &'a mut [u64]) -> Self {
-        Self { view, goals, distances, queue: BinaryHeap::new() }
+    pub fn new(view: &'a View<'a>, seeds: &'a [(Node, u64)], distances: &'a mut [u64]) -> Self {
+        Self { view, seeds, distances, queue: BinaryHeap::new() }
     }
 
     /// Follows edits to some cells. `false` means that it gave up, since filling afresh is quicker.
@@ -59,8 +59,8 @@ impl<'a> Repair<'a> {
     }
 
     /// Gives some cells the best that their neighbours offer, and passes any gain on.
-    pub fn spread_from(mut self, seeds: &[Node], mut work: usize) -> bool {
-        for &node in seeds {
+    pub fn spread_from(mut self, nodes: &[Node], mut work: usize) -> bool {
+        for &node in nodes {
             let best = self.best(node);
             if best != UNREACHED {
                 self.distances[node as usize] = best;
@@ -72,7 +72,7 @@ impl<'a> Repair<'a> {
                 continue;
             }
             self.each_source(node, |this, next, cost| {
-                let offered = distance + cost;
+                let offered = distance.saturating_add(cost);
                 if offered < this.distances[next as usize] {
                     this.distances[next as usize] = offered;
                     this.queue.push(Reverse((offered, next)));
@@ -112,6 +112,6 @@ impl<'a> Repair<'a> {
                     .min(self.distances[next.0 as usize].saturating_add(cost * view.prices.unit));
             },
         );
-        if self.goals.binary_search(&node).is_ok() { 0 } else { best }
+        best.min(starting_value(self.seeds, node))
     }
 }

@@ -86,6 +86,10 @@ impl Export {
         let lost = [
             ("terrain and its costs", !grid.terrains().all(is_plain)),
             ("links", grid.links().next().is_some()),
+            ("floors", grid.floor_rows().is_some()),
+            ("barriers", grid.barriers().next().is_some()),
+            ("heights", grid.has_heights()),
+            ("cost layers", grid.layers().next().is_some()),
             ("the hex shape", grid.shape() != Shape::Square),
             ("the first cell's number", grid.bounds().min() != Cell::ZERO),
             ("the moves", *grid.profile().moves() != Moves::EIGHT || grid.profile().size() > 1),

@@ -1,5 +1,7 @@
 //! `.courser` files: a whole scene as TOML. `docs/formats.md` describes them.
 
+mod relief;
+
 use std::{path::Path, str::FromStr};
 
 use serde::{
@@ -8,16 +10,18 @@ use serde::{
 };
 use toml::Spanned;
 
+use self::relief::{LayerTable, Side};
 use super::{FileError, ParseError, export::check_has_cells, lines};
 use crate::{
-    geometry::{Bounds, Cell, Corners, Moves, Shape, Stagger},
+    geometry::{Bounds, Cell, Corners, Lattice, Moves, Shape, Stagger},
     grid::Grid,
-    map::{Map, Profile, Terrain},
+    map::{FurtherRules, LinkKind, Map, Profile, Terrain},
     names::by_name,
 };
 
-/// Raised whenever a file gains something that an older release would miss.
-const VERSION: u32 = 1;
+/// Raised whenever a file gains something that an older release would miss. A scene that has none of
+/// that is still saved in version 1.
+const VERSION: u32 = 2;
 
 const SHAPES: [(&str, Shape); 5] = [
     ("square", Shape::Square),
@@ -34,7 +38,7 @@ const MOVES: [(&str, Moves); 5] = [
     ("knight", Moves::Knight),
 ];
 
-/// A grid with its terrain, links and profile, its agents, and a program's own `Settings`.
+/// A grid with its profile, its agents, and a program's own `Settings`.
 ///
 /// ```
 /// # use bevy_courser::{formats::Scene, prelude::*};
@@ -84,7 +88,40 @@ struct File<Settings> {
     agents: Vec<Spanned<SavedAgent>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     links: Vec<Spanned<Link>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    barriers: Vec<Spanned<Side>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    layers: Vec<LayerTable>,
+    /// The profile's, but for those in the map.
+    rules: Option<Spanned<FurtherRules>>,
     map: Spanned<MapTable>,
+}
+
+impl<Settings> File<Settings> {
+    fn needs_version_2(&self) -> bool {
+        let map = self.map.get_ref();
+        !(self.barriers.is_empty() && self.layers.is_empty() && self.rules.is_none())
+            || map.floor_rows.is_some()
+            || map.heights.is_some()
+            || self.links.iter().any(|link| link.get_ref().kind.is_some())
+    }
+
+    /// Adds all that lies on the cells. The `text` is the file's, for its line numbers.
+    fn furnish(&self, map: &mut Map, text: &str) -> Result<(), ParseError> {
+        for link in &self.links {
+            let &Link { from, to, cost, kind } = link.get_ref();
+            let made = crate::map::Link::new(from, to, cost).and_then(|it| map.check_link(it));
+            let made = made.map_err(|why| ParseError::at(text, link.span().start, why))?;
+            map.add_link(made.of_kind(kind.unwrap_or_default()), &mut ());
+        }
+        for side in &self.barriers {
+            side.get_ref().lay(map).map_err(|why| ParseError::at(text, side.span().start, why))?;
+        }
+        if let Some(heights) = &self.map.get_ref().heights {
+            relief::read_numbers(heights, text, map, Map::load_heights)?;
+        }
+        self.layers.iter().try_for_each(|layer| layer.lay(map, text))
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -93,6 +130,7 @@ struct Link {
     from: Cell,
     to: Cell,
     cost: f32,
+    kind: Option<LinkKind>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -100,6 +138,7 @@ struct Link {
 struct MapTable {
     shape: Option<String>,
     origin: Option<Cell>,
+    floor_rows: Option<u32>,
     moves: Option<String>,
     /// In place of `moves`.
     offsets: Option<Vec<Cell>>,
@@ -107,6 +146,7 @@ struct MapTable {
     /// Each terrain that differs from the default, and its cost or 0 for blocked.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     costs: Vec<(char, f32)>,
+    heights: Option<Spanned<String>>,
     rows: Spanned<String>,
 }
 
@@ -144,11 +184,13 @@ impl MapTable {
         Self {
             shape: SHAPES.iter().find(|it| it.1 == grid.shape()).map(|it| it.0.into()),
             origin: Some(bounds.min()).filter(|&min| min != Cell::ZERO),
+            floor_rows: grid.floor_rows(),
+            heights: grid.has_heights().then(|| relief::write_numbers(bounds, grid.heights())),
             moves: MOVES.iter().find(|it| it.1 == *profile.moves()).map(|it| it.0.into()),
             offsets: matches!(profile.moves(), Moves::Custom(_))
                 .then(|| profile.moves().offsets(grid.shape())),
             size: Some(profile.size()).filter(|&size| size > 1),
-            costs: profile.priced().map(cost).collect(),
+            costs: profile.priced_terrains().map(cost).collect(),
             rows: Spanned::new(0..0, rows),
         }
     }
@@ -214,14 +256,21 @@ impl<Settings> Scene<Settings> {
             from: link.from,
             to: link.to,
             cost: link.cost.in_steps() as f32,
+            kind: Some(link.kind).filter(|&kind| kind != LinkKind::TELEPORTER),
         };
-        let file = File {
-            version: Spanned::new(0..0, VERSION),
+        let mut file = File {
+            version: Spanned::new(0..0, 1),
             settings: Some(&self.settings).filter(|_| size_of::<Settings>() > 0),
             agents: self.agents.iter().map(|agent| Spanned::new(0..0, agent.clone())).collect(),
             links: self.grid.links().map(|it| Spanned::new(0..0, link(it))).collect(),
+            barriers: Side::all_of(&self.grid).map(|side| Spanned::new(0..0, side)).collect(),
+            layers: self.grid.layers().map(|layer| LayerTable::of(&self.grid, layer)).collect(),
+            rules: FurtherRules::of(self.grid.profile()).map(|rules| Spanned::new(0..0, rules)),
             map: Spanned::new(0..0, MapTable::of(&self.grid)),
         };
+        if file.needs_version_2() {
+            *file.version.get_mut() = VERSION;
+        }
         toml::to_string(&file).map_err(std::io::Error::other)
     }
 }
@@ -266,7 +315,11 @@ impl<Settings: DeserializeOwned + Default> FromStr for Scene<Settings> {
         let shape = by_name(map.shape.as_deref().unwrap_or("square"), &SHAPES, |it| it.0)
             .map_err(|why| in_map(&why))?
             .1;
-        let profile = map.profile().map_err(|why| in_map(&why))?;
+        let mut profile = map.profile().map_err(|why| in_map(&why))?;
+        if let Some(rules) = &file.rules {
+            let at = |why| ParseError::at(text, rules.span().start, why);
+            profile = rules.get_ref().apply(profile).map_err(at)?;
+        }
         let in_rows = |why: ParseError| ParseError {
             line: ParseError::at(text, map.rows.span().start, "").line + why.line,
             ..why
@@ -275,13 +328,8 @@ impl<Settings: DeserializeOwned + Default> FromStr for Scene<Settings> {
         if cells.bounds().area() == 0 {
             return Err(in_map(&"the map has no rows"));
         }
-        cells.set_shape(shape);
-        for link in &file.links {
-            let &Link { from, to, cost } = link.get_ref();
-            cells
-                .link([from, to], cost, &mut ())
-                .map_err(|why| ParseError::at(text, link.span().start, why))?;
-        }
+        cells.set_lattice(Lattice::new(shape, map.floor_rows.unwrap_or(0)));
+        file.furnish(&mut cells, text)?;
         let grid = Grid::from_map(cells, &profile);
         for agent in &file.agents {
             let mut cells = agent.get_ref().goal.into_iter().chain([agent.get_ref().at]);

@@ -141,6 +141,19 @@ pub(crate) fn cells_between(min: Cell, max: Cell) -> impl Iterator<Item = Cell> 
     (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| ivec2(x, y)))
 }
 
+/// The cells of a box that are just so many rows or columns from one.
+pub(crate) fn ring_within(
+    middle: Cell,
+    ring: i32,
+    [min, max]: [Cell; 2],
+) -> impl Iterator<Item = Cell> {
+    let sides = [(-1, -1, 1, -1), (-1, 1, 1, 1), (-1, -1, -1, 1), (1, -1, 1, 1)];
+    sides.into_iter().flat_map(move |(left, top, right, bottom)| {
+        let [first, last] = [(left, top), (right, bottom)].map(|it| middle + Cell::from(it) * ring);
+        cells_between(first.max(min), last.min(max))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -18,6 +18,7 @@ pub(crate) enum Connectivity {
 type Sector = (IVec2, [IVec2; 2]);
 
 impl Connectivity {
+    /// The moves must also be [ordinary](super::MoveSet::is_ordinary).
     pub fn of(moves: &Moves, shape: Shape) -> Option<Self> {
         match (moves, shape) {
             (Moves::Four, Shape::Square) => Some(Self::Four),

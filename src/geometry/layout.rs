@@ -21,7 +21,7 @@ pub struct Layout {
     pub cell_size: Vec2,
     /// Where the outer corner of cell (0, 0) lies, within the plane.
     pub origin: Vec2,
-    /// The plane that agents move in. Their third coordinate is left alone.
+    /// The plane that agents move in. They keep their height above it, or in XZ above the ground.
     pub plane: Plane,
     /// Which way row numbers rise on screen.
     pub rows: Rows,
@@ -32,12 +32,12 @@ pub struct Layout {
     pub floors: Option<Floors>,
 }
 
-/// Bands of rows that lie one above another. Join them with [links](crate::Grid::link), and keep
-/// them apart with a row of wall.
+/// Bands of rows that lie one above another. A `NavGrid` gives its grid the same
+/// [floors](crate::Grid::with_floors).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Floors {
-    /// The rows of squares in each. Floor 0 begins at row 0.
+    /// The rows in each. Floor 0 begins at row 0.
     pub rows: u32,
     /// How far each is above the last, at right angles to the plane.
     pub height: f32,
@@ -122,6 +122,12 @@ impl Layout {
             point.y -= floor * floors.rows as f32;
             height += (floor - floors.at(height)) * floors.height;
         }
+        self.place(point, height)
+    }
+
+    /// The world position of a point of the plane, at a height off it.
+    #[inline]
+    pub(crate) fn place(&self, mut point: Vec2, height: f32) -> Vec3 {
         if self.isometric {
             point = vec2(point.x - point.y, point.x + point.y) / 2.0;
         }
@@ -135,17 +141,21 @@ impl Layout {
     /// A world position as a point in cells.
     #[inline]
     pub fn to_point(&self, position: Vec3) -> Vec2 {
-        let (flat, height) = self.split(position);
-        let mut point = (flat - self.origin) / self.scale();
-        if self.isometric {
-            point = vec2(point.y + point.x, point.y - point.x);
-        }
+        let (mut point, height) = self.read(position);
         if let Some(floors) = self.floors {
             // What is off the end of one floor counts as on its edge, and never as on the next.
             let rows = floors.rows as f32;
             point.y = point.y.min(rows - 0.01).max(0.0) + floors.at(height) * rows;
         }
         point
+    }
+
+    /// The inverse of [`place`](Self::place).
+    #[inline]
+    pub(crate) fn read(&self, position: Vec3) -> (Vec2, f32) {
+        let (flat, height) = self.split(position);
+        let point = (flat - self.origin) / self.scale();
+        (if self.isometric { vec2(point.y + point.x, point.y - point.x) } else { point }, height)
     }
 
     /// A position within the plane, and its height off it.
@@ -166,7 +176,7 @@ impl Layout {
 
 impl Floors {
     /// The floor that a height belongs to. Something a little sunk into one is still on it.
-    fn at(self, height: f32) -> f32 {
+    pub(crate) fn at(self, height: f32) -> f32 {
         (height / self.height + 0.1).floor()
     }
 }

@@ -7,12 +7,14 @@ use super::{Cell, Shape, metric::hex_steps};
 /// How finely a line across hexes is sampled, in points a step.
 const HEX_SAMPLES: i64 = 8;
 
-/// The hexes that a line crosses, many times each. A line along an edge is nudged to each side of it.
-pub(crate) fn hexes_crossed(shape: Shape, [from, to]: [Cell; 2]) -> impl Iterator<Item = Cell> {
+/// The hexes that a line crosses, many times each. A line along an edge is nudged to one `side` of it.
+pub(crate) fn hexes_crossed(
+    shape: Shape,
+    [from, to]: [Cell; 2],
+    side: f64,
+) -> impl Iterator<Item = Cell> {
     let samples = HEX_SAMPLES * hex_steps(shape.offset(from, to)) as i64;
-    (1..samples).flat_map(move |nth| {
-        [-1.0, 1.0].map(|side| hex_along(shape, [from, to], nth, samples, side))
-    })
+    (1..=samples).map(move |nth| hex_along(shape, [from, to], nth, samples, side))
 }
 
 /// The squares that a line crosses, after the first.

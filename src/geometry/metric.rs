@@ -49,29 +49,43 @@ impl Metric {
         if self == Self::EuclideanSquared {
             return 0;
         }
-        let shape = moves.shape;
-        let limits = moves.list.iter().flat_map(|step| {
-            [IVec2::ZERO, IVec2::ONE].map(|from| {
-                let to = from + step.offset[moves.parity(from)];
-                let estimate = match self {
-                    Self::Euclidean => euclidean(shape, from, to).ceil() as u64,
-                    _ => self.length(shape, from, to),
-                };
-                (step.length * u64::from(UNWEIGHTED)).checked_div(estimate).unwrap_or(u64::MAX)
-            })
+        let limits = moves.list.iter().map(|step| {
+            let estimate = self.longest_of(moves.shape(), step.flat) * moves.scale();
+            (step.length * u64::from(UNWEIGHTED)).checked_div(estimate).unwrap_or(u64::MAX)
         });
         limits.min().and_then(|weight| weight.try_into().ok()).unwrap_or(u32::MAX)
     }
 
+    /// The most that it makes of an axial offset, from any cell, rounded up.
+    fn longest_of(self, shape: Shape, offset: IVec2) -> u64 {
+        let length = |from| match (self, shape.shift(from, offset)) {
+            (Self::Euclidean, to) => euclidean(shape, from, to).ceil() as u64,
+            (_, to) => self.length(shape, from, to),
+        };
+        length(IVec2::ZERO).max(length(IVec2::ONE))
+    }
+
+    /// What each floor between two cells adds to the metric at a safe weight, and the least that
+    /// each costs by itself. No move is shorter than either says, so both bound a whole route.
+    pub fn floor_lengths(self, weight: u32, moves: &MoveSet) -> [u64; 2] {
+        let lengths = moves.list.iter().filter(|step| step.rise != 0).map(|step| {
+            let flat = self.longest_of(moves.shape(), step.flat) * u64::from(weight);
+            let whole = step.length / moves.scale();
+            [whole.saturating_sub(flat.div_ceil(UNWEIGHTED.into())), whole]
+                .map(|length| length / u64::from(step.rise.unsigned_abs()))
+        });
+        lengths.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]).unwrap_or_default()
+    }
+
     /// The metric and weight that come closest to the true distance without passing it.
     pub fn tightest(moves: &MoveSet) -> (Self, u32) {
-        let candidates: &[Self] = match moves.shape {
+        let candidates: &[Self] = match moves.shape() {
             Shape::Square => &[Self::Knight, Self::Chebyshev, Self::Manhattan, Self::Octile],
             Shape::Hex(_) => &[Self::Hex],
         };
         let reach = |&(metric, weight): &(Self, u32)| -> u64 {
             let samples = [(60, 0), (54, 27), (42, 42)].map(IVec2::from);
-            let length = |&to: &Cell| metric.length(moves.shape, IVec2::ZERO, to);
+            let length = |&to: &Cell| metric.length(moves.shape(), IVec2::ZERO, to);
             samples.iter().map(length).sum::<u64>() * u64::from(weight)
         };
         let weighted = candidates.iter().map(|&metric| (metric, metric.safe_weight(moves)));

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, ivec2};
+use glam::IVec2;
 
-use super::{Cell, DIAGONAL, STRAIGHT, Shape};
+use super::Shape;
 
 /// The moves that an agent can make.
 ///
@@ -92,92 +92,5 @@ impl Moves {
             (Self::Knight, Shape::Hex(_)) => &HEX_KNIGHT,
         };
         listed.iter().map(|&pair| pair.into()).collect()
-    }
-}
-
-/// One move, worked out for a grid.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Move {
-    /// The same from every cell.
-    pub axial: IVec2,
-    /// The change of cell, from a cell of even and of odd [parity](MoveSet::parity).
-    pub offset: [IVec2; 2],
-    pub length: u64,
-}
-
-impl Move {
-    pub fn is_diagonal(&self) -> bool {
-        self.length == DIAGONAL
-    }
-}
-
-/// [`Moves`] worked out for one shape of grid.
-#[derive(Clone, Debug)]
-pub(crate) struct MoveSet {
-    pub list: Vec<Move>,
-    pub corners: Corners,
-    pub shape: Shape,
-    parity_mask: IVec2,
-    symmetric: bool,
-    walks: bool,
-}
-
-impl MoveSet {
-    pub fn new(moves: &Moves, shape: Shape) -> Self {
-        Self::of(&moves.offsets(shape), moves.corners(), shape)
-    }
-
-    fn of(offsets: &[IVec2], corners: Corners, shape: Shape) -> Self {
-        let resolve = |&axial: &IVec2| Move {
-            axial,
-            offset: [ivec2(0, 0), ivec2(1, 1)].map(|cell| shape.shift(cell, axial) - cell),
-            length: shape.step_length(axial),
-        };
-        Self {
-            list: offsets.iter().map(resolve).collect(),
-            corners,
-            shape,
-            parity_mask: shape.parity_mask(),
-            walks: offsets
-                .iter()
-                .all(|&offset| shape.touches(Cell::ZERO, shape.shift(Cell::ZERO, offset))),
-            symmetric: offsets.iter().all(|offset| offsets.contains(&-offset)),
-        }
-    }
-
-    /// The moves that undo these, in the same order.
-    pub fn reversed(&self) -> Self {
-        let offsets: Vec<_> = self.list.iter().map(|step| -step.axial).collect();
-        Self::of(&offsets, self.corners, self.shape)
-    }
-
-    #[inline]
-    pub fn parity(&self, cell: Cell) -> usize {
-        usize::from(cell & self.parity_mask != IVec2::ZERO)
-    }
-
-    /// The position in the list of the move with this axial offset.
-    pub fn position(&self, axial: IVec2) -> Option<usize> {
-        self.list.iter().position(|step| step.axial == axial)
-    }
-
-    /// The move with this axial offset.
-    #[inline]
-    pub fn get(&self, axial: IVec2) -> Option<&Move> {
-        self.list.iter().find(|step| step.axial == axial)
-    }
-
-    /// Whether each move can be undone by another.
-    pub fn is_symmetric(&self) -> bool {
-        self.symmetric
-    }
-
-    /// Whether each move is to a touching cell.
-    pub fn only_walks(&self) -> bool {
-        self.walks
-    }
-
-    pub fn longest(&self) -> u64 {
-        self.list.iter().map(|step| step.length).max().unwrap_or(STRAIGHT)
     }
 }

@@ -101,7 +101,19 @@ impl Shape {
     /// The length of the move with an axial offset. Only a square's diagonal is longer than the rest.
     #[inline]
     pub(crate) fn step_length(self, offset: IVec2) -> u64 {
-        if self == Self::Square && offset.abs() == IVec2::ONE { DIAGONAL } else { STRAIGHT }
+        if self.is_diagonal(offset) { DIAGONAL } else { STRAIGHT }
+    }
+
+    /// Whether an offset leads past the corner of a square.
+    #[inline]
+    pub(crate) fn is_diagonal(self, offset: IVec2) -> bool {
+        self == Self::Square && offset.abs() == IVec2::ONE
+    }
+
+    /// The distance between rows, in the plane of [`centre`](Self::centre).
+    #[inline]
+    pub(crate) fn row_pitch(self) -> f32 {
+        if self.parity_mask().y == 0 { 1.0 } else { HEX_PITCH }
     }
 
     /// Masks the coordinate whose parity decides a cell's neighbours.

@@ -1,6 +1,6 @@
 //! One move, from a particular cell.
 
-use super::{Cell, STRAIGHT, Shape};
+use super::{Cell, Shape};
 
 /// One move of a [`Route`](crate::Route).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct Step {
 pub enum StepKind {
     /// To a touching cell.
     Walk,
-    /// Over whatever lies between, as a knight does.
+    /// To any other: over whatever lies between, as a knight does, or up or down a floor.
     Leap,
     /// By a [link](crate::Grid::link).
     Link,
@@ -35,11 +35,5 @@ impl Step {
             to,
             kind: if shape.touches(from, to) { StepKind::Walk } else { StepKind::Leap },
         }
-    }
-
-    /// Its length, whatever the ground. A link has that of a straight step.
-    #[inline]
-    pub(crate) fn length(self, shape: Shape) -> u64 {
-        if self.kind == StepKind::Link { STRAIGHT } else { shape.step_length(self.to - self.from) }
     }
 }

@@ -1,6 +1,6 @@
 //! A bit for each cell, by rows and by columns, so that a straight line is read 56 cells at a time.
 //!
-//! It needs moves with a [`Connectivity`]: a straight step is legal if it lands on an open cell, and
+//! It needs moves with a [`Connectivity`], and a map with no edges: a straight step is legal if it lands on an open cell, and
 //! a diagonal if its whole square of four is open. Cells here count from the grid's first.
 
 use glam::{IVec2, Vec2Swizzles, ivec2};
@@ -132,8 +132,9 @@ pub(crate) struct BitGrid {
 
 impl BitGrid {
     pub fn new(view: &View) -> Option<Self> {
-        let (connectivity, prices) =
-            (Connectivity::of(view.profile.moves(), view.shape())?, &view.prices);
+        let (prices, is_plain) = (&view.prices, view.moves.is_ordinary() && !view.has_edges);
+        let connectivity = Connectivity::of(view.profile.moves(), view.shape())
+            .filter(|_| is_plain && !prices.have_extras())?;
         let size = ivec2(view.bounds().width() as i32, view.bounds().height() as i32);
         let mut rows = Lines::new(size);
         for (terrain, y) in view.terrain().chunks(size.x.max(1) as usize).zip(0..) {

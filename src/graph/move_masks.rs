@@ -1,15 +1,15 @@
 //! A byte for each cell that tells which moves leave it.
 //!
-//! It needs at most eight moves, among them the two that flank any diagonal, and a step's legality
-//! must follow from which cells are open.
+//! It needs at most eight moves. Without edges, the two that flank any diagonal must be among them.
 
 use glam::ivec2;
 
-use super::{View, step_rule};
+use super::{Direction, View, step_rule};
 use crate::geometry::{Bounds, Cell, MoveSet, Node};
 
 /// Bit `i` of a cell's byte says that move `i` lands on an open cell. The step rule is applied on
-/// reading, so an edit flips one bit in each of at most eight bytes.
+/// reading, so an edit flips one bit in each of at most eight bytes. With edges that is not enough
+/// to go by, and the bit says that the move is legal.
 #[derive(Clone)]
 pub(crate) struct MoveMasks {
     landings: Vec<u8>,
@@ -29,8 +29,8 @@ impl MoveMasks {
             return None;
         }
         let mut masks = Self {
-            legal: legal_moves(moves)?,
-            landings: landings(view),
+            legal: if view.has_edges { all_legal() } else { legal_moves(moves)? },
+            landings: if view.has_edges { vec![0; view.node_count()] } else { landings(view) },
             deltas: [[0; 8]; 2],
             lengths: [0; 8],
             offsets: [[Cell::ZERO; 8]; 2],
@@ -43,7 +43,20 @@ impl MoveMasks {
                 masks.deltas[parity][index] = step.offset[parity].dot(stride);
             }
         }
+        if view.has_edges {
+            masks.ask_again(view, 0..view.node_count() as Node);
+        }
         Some(masks)
+    }
+
+    /// Asks the step rule about some nodes of a view with edges.
+    pub fn ask_again(&mut self, view: &View, nodes: impl Iterator<Item = Node>) {
+        for node in nodes {
+            let cell = view.bounds().cell(node);
+            let is_legal = |step| u8::from(view.take_bare(step, cell, |_| true).is_some());
+            let legal = || view.moves.list.iter().rfold(0, |byte, step| byte << 1 | is_legal(step));
+            self.landings[node as usize] = if view.is_open(cell) { legal() } else { 0 };
+        }
     }
 
     #[inline]
@@ -54,17 +67,21 @@ impl MoveMasks {
     /// Records that an open cell has closed, or a closed one opened.
     pub fn flip(&mut self, cell: Cell, moves: &MoveSet, bounds: Bounds) {
         for (index, step) in moves.list.iter().enumerate() {
-            if let Some(source) = bounds.node(moves.shape.shift(cell, -step.axial)) {
+            if let Some(source) = bounds.node(moves.shape().shift(cell, -step.axial)) {
                 self.landings[source as usize] ^= 1 << index;
             }
         }
     }
 }
 
+fn all_legal() -> Box<[u8; 256]> {
+    Box::new(std::array::from_fn(|byte| byte as u8))
+}
+
 /// Asks the step rule about each way that the cells around one could be open.
 fn legal_moves(moves: &MoveSet) -> Option<Box<[u8; 256]>> {
-    let mut legal = Box::new(std::array::from_fn(|byte| byte as u8));
-    for (index, step) in moves.list.iter().enumerate().filter(|(_, step)| step.is_diagonal()) {
+    let mut legal = all_legal();
+    for (index, step) in moves.list.iter().enumerate().filter(|(_, step)| step.is_diagonal) {
         let bit = |cell| Some((cell, 1 << moves.position(cell)?));
         let read = [bit(step.axial)?, bit(step.axial.with_y(0))?, bit(step.axial.with_x(0))?];
         for (byte, legal) in legal.iter_mut().enumerate() {
@@ -107,4 +124,25 @@ fn landings(view: &View) -> Vec<u8> {
         }
     }
     landings
+}
+
+impl View<'_> {
+    /// Visits the node that each legal move from an open one leads to.
+    #[inline]
+    pub fn each_exit(&self, node: Node, mut visit: impl FnMut(Node)) {
+        let cell = self.bounds().cell(node);
+        let Some(masks) = &self.masks else {
+            return self.each_move(
+                cell,
+                Direction::Forward,
+                |_| true,
+                |(next, _), _, _| visit(next),
+            );
+        };
+        let (mut legal, deltas) = (masks.at(node), &masks.deltas[self.moves.parity(cell)]);
+        while legal != 0 {
+            visit(node.wrapping_add_signed(deltas[legal.trailing_zeros() as usize]));
+            legal &= legal - 1;
+        }
+    }
 }

@@ -1,24 +1,28 @@
 //! Connected components, so that an unreachable goal is refused without a search.
 //!
-//! Cells in different regions never have a route between them. The converse can fail: for one-way
-//! moves, and after an edit that was too much work to follow up, until upkeep numbers them afresh.
+//! Cells in different regions are never joined by moves. The converse can fail: for one-way steps,
+//! and after an edit that was too much work to follow up, until upkeep numbers them afresh.
+//! Links are left to [`components`](super::components).
+
+use std::sync::OnceLock;
 
 use glam::IVec2;
 
-use super::{View, step_rule};
+use super::{Direction, View, components::Joins, step_rule};
 use crate::{
     geometry::{Bounds, Cell, Moves, Node, Shape},
     jobs::Meter,
 };
 
-type RegionId = u16;
+pub(super) type RegionId = u16;
 
 const BLOCKED: RegionId = 0;
 const UNNUMBERED: RegionId = 1;
 /// Shared by the regions that come after the ids have run out.
 const OVERFLOW: RegionId = 2;
-/// Ids from here up mark the floods of [`Regions::split`], one for each offset.
-const FLOODS: RegionId = RegionId::MAX - 2 * Moves::MAX_OFFSETS as RegionId;
+/// Ids from here up mark the floods of [`Regions::split`], one for each seed.
+const FLOODS: RegionId = RegionId::MAX - MOST_SEEDS as RegionId;
+const MOST_SEEDS: usize = 512;
 
 /// Each edit earns this many cells of flooding, so the mean cost of an edit is bounded.
 const EARNED: usize = 64;
@@ -28,7 +32,7 @@ const MOST_SAVED: usize = 1 << 16;
 pub(crate) struct Regions {
     bounds: Bounds,
     shape: Shape,
-    /// The axial offsets that join open cells, each with its reverse.
+    /// The axial offsets that join open cells where there are no edges, each with its reverse.
     offsets: Vec<IVec2>,
     ids: Vec<RegionId>,
     /// For each id, one that it has been merged with and its rank: a union-find forest.
@@ -36,38 +40,68 @@ pub(crate) struct Regions {
     savings: usize,
     /// Whether a region may have been cut in two unnoticed.
     pub coarse: bool,
-    /// Whether every move can be undone, and none is joined here that a corner forbids.
+    /// Whether no cells are joined here that a corner keeps apart.
     exact: bool,
+    /// How links join them. It is worked out when first asked for, and forgotten at an edit.
+    pub(super) joins: OnceLock<Joins>,
+    /// Likewise each node's strongly connected component, where the regions are not exact.
+    pub(super) components: OnceLock<Vec<u32>>,
 }
 
 impl Regions {
     /// Regions that must be [numbered](Self::number) before use.
     pub fn unnumbered(view: &View) -> Self {
-        let (moves, prices) = (&view.moves, &view.prices);
+        let moves = &view.moves;
         let is_custom = matches!(view.profile.moves(), Moves::Custom(_));
         // A diagonal that the step rule refuses between two walls can be made as two straight steps.
         let squeezes = step_rule::is_legal(moves.corners, [Cell::ZERO, Cell::ONE], true, |cell| {
             cell == Cell::ONE
         });
-        let steps = moves.list.iter().filter(|step| is_custom || squeezes || !step.is_diagonal());
+        let steps = moves.list.iter().filter(|step| is_custom || squeezes || !step.is_diagonal);
         let mut offsets: Vec<_> = steps.flat_map(|step| [step.axial, -step.axial]).collect();
         offsets.sort_unstable_by_key(IVec2::to_array);
         offsets.dedup();
-        let id = |&terrain| if prices.of(terrain) > 0 { UNNUMBERED } else { BLOCKED };
+        let id = |is_open| if is_open { UNNUMBERED } else { BLOCKED };
         Self {
             bounds: view.bounds(),
             shape: view.shape(),
             offsets,
-            ids: view.terrain().iter().map(id).collect(),
+            ids: view.openings().map(id).collect(),
             merged: (BLOCKED..=OVERFLOW).map(|id| (id, 0)).collect(),
             savings: MOST_SAVED,
             coarse: false,
-            exact: !is_custom,
+            exact: view.has_edges || !is_custom,
+            joins: OnceLock::new(),
+            components: OnceLock::new(),
         }
     }
 
-    /// Floods each region in turn, a span of a row at a time.
-    pub async fn number(mut self, meter: Meter) -> Self {
+    /// Floods each region in turn. It needs the view only if that has edges.
+    pub async fn number(mut self, view: Option<&View<'_>>, meter: Meter) -> Self {
+        let Some(view) = view.filter(|view| view.has_edges) else {
+            return self.number_spans(meter).await;
+        };
+        let mut seeds = Vec::new();
+        for first in 0..self.ids.len() {
+            if self.ids[first] == UNNUMBERED {
+                self.ids[first] = self.fresh_id();
+                seeds.push(first as Node);
+            }
+            while let Some(seed) = seeds.pop() {
+                each_neighbour(view, seed, |next| {
+                    if self.ids[next as usize] == UNNUMBERED {
+                        self.ids[next as usize] = self.ids[first];
+                        seeds.push(next);
+                    }
+                });
+                meter.spend(1).await;
+            }
+        }
+        self
+    }
+
+    /// Works a span of a row at a time.
+    async fn number_spans(mut self, meter: Meter) -> Self {
         let width = self.bounds.width() as usize;
         // A cell's neighbours lie alike all along its row, except among hexes staggered by columns.
         let spans = self.offsets.contains(&IVec2::X) && self.shape.parity_mask().x == 0;
@@ -121,10 +155,19 @@ impl Regions {
         self.root(self.ids[node as usize])
     }
 
-    /// Whether moves join two nodes, if that is certain.
-    pub fn are_joined(&self, [a, b]: [Node; 2]) -> Option<bool> {
-        let same = self.of(a) == self.of(b) && self.of(a) != BLOCKED;
-        (!same || self.exact && !self.coarse && self.of(a) != self.root(OVERFLOW)).then_some(same)
+    /// Whether moves lead from any cell of a region to any other.
+    pub fn is_exact(&self, view: &View) -> bool {
+        self.exact && !self.coarse && !self.has_overflowed() && view.is_reversible()
+    }
+
+    /// Whether the ids have run out, so that some regions share one.
+    fn has_overflowed(&self) -> bool {
+        self.merged.len() == usize::from(FLOODS)
+    }
+
+    /// Every id is below this.
+    pub(super) fn id_count(&self) -> usize {
+        self.merged.len()
     }
 
     #[inline]
@@ -154,6 +197,7 @@ impl Regions {
     /// Records that an open cell has closed, or a closed one opened.
     pub fn flip(&mut self, cell: Cell) {
         let Some(node) = self.bounds.node(cell) else { return };
+        self.forget_components();
         self.savings = MOST_SAVED.min(self.savings + EARNED);
         let region = self.of(node);
         if region == BLOCKED {
@@ -169,7 +213,52 @@ impl Regions {
             // Most floods meet within a few cells.
             let mut around = Vec::with_capacity(32);
             around.extend(self.offsets.iter().filter_map(|&offset| self.neighbour(cell, offset)));
-            self.split(region, around);
+            let (offsets, bounds, shape) =
+                (std::mem::take(&mut self.offsets), self.bounds, self.shape);
+            self.split(region, around, |node, beside| {
+                let cell = bounds.cell(node);
+                beside
+                    .extend(offsets.iter().filter_map(|&way| bounds.node(shape.shift(cell, way))));
+            });
+            self.offsets = offsets;
+        }
+    }
+
+    #[inline]
+    pub fn forget_components(&mut self) {
+        self.joins.take();
+        self.components.take();
+    }
+
+    /// Follows an edit to a view with edges. Both ends of each move that it changed are among some
+    /// nodes, and only if it `hinders` can it have cut a region in two.
+    pub fn reconnect(&mut self, view: &View, nodes: &[Node], hinders: bool) {
+        self.forget_components();
+        self.savings = MOST_SAVED.min(self.savings + EARNED + 4 * nodes.len());
+        let (open, closed): (Vec<Node>, _) =
+            nodes.iter().partition(|&&node| view.is_open(self.bounds.cell(node)));
+        closed.into_iter().for_each(|node| self.ids[node as usize] = BLOCKED);
+        for &node in &open {
+            let mut joined = Some(self.of(node)).filter(|&id| id != BLOCKED);
+            each_neighbour(view, node, |next| {
+                if self.of(next) != BLOCKED {
+                    joined = Some(self.merge(joined, self.of(next)));
+                }
+            });
+            self.ids[node as usize] = joined.unwrap_or_else(|| self.fresh_id());
+        }
+        let mut seeds: Vec<_> =
+            open.iter().filter(|_| hinders).map(|&it| (self.of(it), it)).collect();
+        seeds.sort_unstable();
+        for group in seeds.chunk_by(|a, b| a.0 == b.0) {
+            if group.len() > MOST_SEEDS {
+                self.coarse = true;
+                continue;
+            }
+            let around = group.iter().map(|seed| seed.1).collect();
+            self.split(group[0].0, around, |node, beside| {
+                each_neighbour(view, node, |next| beside.push(next))
+            });
         }
     }
 
@@ -183,9 +272,14 @@ impl Regions {
         high
     }
 
-    /// Floods from each neighbour of a new wall in turn, until all floods but one have met another
+    /// Floods from each node around an edit in turn, until all floods but one have met another
     /// or run dry. Those that ran dry are new regions, so the work is that of the smaller side.
-    fn split(&mut self, region: RegionId, mut flooded: Vec<Node>) {
+    fn split(
+        &mut self,
+        region: RegionId,
+        mut flooded: Vec<Node>,
+        neighbours: impl Fn(Node, &mut Vec<Node>),
+    ) {
         // Floods that meet take one number. `waiting` counts each one's cells yet to be looked at.
         let mut number: Vec<_> = (0..flooded.len()).collect();
         let mut waiting = vec![1; flooded.len()];
@@ -193,14 +287,12 @@ impl Regions {
             self.ids[seed as usize] = id;
         }
         let (mut running, mut done, mut flood) = (flooded.len(), 0, 0);
+        let mut beside = Vec::with_capacity(8);
         while running > 1 && done < self.savings {
-            let (cell, id) = (self.bounds.cell(flooded[done]), self.ids[flooded[done] as usize]);
+            let id = self.ids[flooded[done] as usize];
             flood = number[usize::from(id - FLOODS)];
-            for next in self
-                .offsets
-                .iter()
-                .filter_map(|&offset| self.bounds.node(self.shape.shift(cell, offset)))
-            {
+            neighbours(flooded[done], &mut beside);
+            for next in beside.drain(..) {
                 match self.ids[next as usize] {
                     BLOCKED => {}
                     UNNUMBERED..FLOODS => {
@@ -239,5 +331,19 @@ impl Regions {
 
     pub fn bytes(&self) -> usize {
         size_of_val(&self.ids[..]) + size_of_val(&self.merged[..])
+    }
+}
+
+/// Visits each node that a legal move joins an open one to, in either direction.
+#[inline]
+fn each_neighbour(view: &View, node: Node, mut visit: impl FnMut(Node)) {
+    view.each_exit(node, &mut visit);
+    if !view.is_reversible() {
+        view.each_move(
+            view.bounds().cell(node),
+            Direction::Backward,
+            |_| true,
+            |(it, _), _, _| visit(it),
+        );
     }
 }

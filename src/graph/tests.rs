@@ -4,7 +4,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::{Direction, View};
 use crate::{
-    geometry::{Bounds, Cell, Corners, Moves, Shape, Stagger, Step},
+    geometry::{Bounds, Cell, Corners, Lattice, Moves, Shape, Stagger, Step},
     map::{Cells, Edit, Follower, Map, Profile, Terrain},
 };
 
@@ -55,7 +55,7 @@ proptest! {
     #[test]
     fn every_table_agrees_with_the_step_rule((terrain, bounds, shape, profile, edits) in cases()) {
         let mut map = Map::new(bounds, terrain);
-        map.set_shape(shape);
+        map.set_lattice(Lattice::new(shape, 0));
         let mut view = View::kept(&profile, map.cells());
         for (cell, terrain) in edits {
             map.set_ground(cell, terrain, &mut view);
@@ -63,7 +63,7 @@ proptest! {
         let fresh = View::temporary(&profile, map.cells());
         let (bounds, regions) = (view.bounds(), view.regions.as_ref().unwrap());
         for (node, cell) in (0..).zip(bounds.cells()) {
-            prop_assert_eq!(view.is_open(cell), map.can_stand(cell, &profile));
+            prop_assert_eq!(view.is_open(cell), fresh.body().can_stand(cell));
             prop_assert_eq!(regions.of(node) != 0, view.is_open(cell));
             if !view.is_open(cell) {
                 continue;

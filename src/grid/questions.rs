@@ -2,58 +2,84 @@
 
 use super::Grid;
 use crate::{
-    geometry::{Cell, Cost, Step},
-    graph::Avoided,
+    field::FieldOfView,
+    geometry::{Cell, Cost, IntoCell, Step},
+    graph::{Avoided, RegionMap},
     map::Profile,
     query::Request,
-    route::{NoRoute, Route, legs, sight},
+    route::{NoRoute, Route, legs, sight::Sight},
 };
 
 impl Grid {
     /// Whether the grid's own profile can stand on a cell.
     #[doc(alias("is_passable", "is_walkable"))]
-    pub fn is_open(&self, cell: impl Into<Cell>) -> bool {
-        self.map.view(None).is_open(cell.into())
+    pub fn is_open<F>(&self, cell: impl IntoCell<F>) -> bool {
+        self.map.view(None).is_open(self.cell(cell))
     }
 
     /// Whether a profile can stand on a cell, with room for its whole [size](Profile::with_size).
-    pub fn can_stand(&self, cell: impl Into<Cell>, profile: &Profile) -> bool {
-        self.map.can_stand(cell.into(), profile)
+    pub fn can_stand<F>(&self, cell: impl IntoCell<F>, profile: &Profile) -> bool {
+        self.map.can_stand(self.cell(cell), profile)
     }
 
     /// What one move costs a profile, or `None` if it has no such move or the move is blocked.
-    pub fn step_cost(
+    pub fn step_cost<F>(
         &self,
-        from: impl Into<Cell>,
-        to: impl Into<Cell>,
+        from: impl IntoCell<F>,
+        to: impl IntoCell<F>,
         profile: &Profile,
     ) -> Option<Cost> {
-        self.map.view(Some(profile)).cost_of(Step::between(self.shape(), from.into(), to.into()))
+        self.map.view(Some(profile)).full_cost_of(Step::between(
+            self.shape(),
+            self.cell(from),
+            self.cell(to),
+        ))
     }
 
-    /// The closest cell, as the crow flies, that a profile can stand on.
-    pub fn nearest_open(&self, cell: impl Into<Cell>, profile: &Profile) -> Option<Cell> {
-        self.map.nearest_open(cell.into(), profile)
+    /// The closest cell, as the crow flies, that a profile can stand on. It may lie beyond a wall.
+    pub fn nearest_open<F>(&self, cell: impl IntoCell<F>, profile: &Profile) -> Option<Cell> {
+        self.map.nearest_open(self.cell(cell), profile)
     }
 
-    /// Whether the straight line between two cells crosses only cells that a profile can enter. The
-    /// two themselves do not count, so a wall can be seen. It is the same from either end.
+    /// Whether the straight line between two cells of a floor crosses no cell or barrier that a profile
+    /// finds [opaque](Profile::with_transparent), and no ground above its [eyes](Profile::with_eye_height).
+    /// The two themselves do not count, so a wall can be seen. It is the same from either end.
     ///
-    /// A line through the very corner of a wall follows the profile's [`Corners`](crate::Corners) rule. For what
-    /// stops arrows and not feet, pass a profile with costs of its own.
+    /// A line through the very corner of a wall follows the profile's [`Corners`](crate::Corners) rule.
     #[doc(alias("raycast", "LOS"))]
-    pub fn has_line_of_sight(
+    pub fn has_line_of_sight<F>(
         &self,
-        from: impl Into<Cell>,
-        to: impl Into<Cell>,
+        from: impl IntoCell<F>,
+        to: impl IntoCell<F>,
         profile: &Profile,
     ) -> bool {
-        let ends = [from.into(), to.into()];
-        let is_clear = |cell| {
-            ends.contains(&cell) || self.get(cell).is_none_or(|terrain| profile.price(terrain) > 0)
-        };
-        ends.iter().all(|&end| self.bounds().contains(end))
-            && sight::is_clear_between(self.shape(), profile.moves().corners(), ends, is_clear)
+        let ends = [self.cell(from), self.cell(to)];
+        Sight { cells: self.map.cells(), profile }.reaches(ends, |_| false)
+    }
+
+    /// The cells within a radius, as the crow flies, that a profile sees from one.
+    ///
+    /// They are those that it has a [line of sight](Self::has_line_of_sight) to, so whoever it sees
+    /// sees it. The walls that face those are lit too.
+    pub fn field_of_view<F>(
+        &self,
+        from: impl IntoCell<F>,
+        radius: u32,
+        profile: &Profile,
+    ) -> FieldOfView {
+        FieldOfView::new(Sight { cells: self.map.cells(), profile }, self.cell(from), radius)
+    }
+
+    /// Every cell's region, for telling rooms apart and for passing over jobs that cannot be reached.
+    ///
+    /// For a [kept](Self::keep_profile) profile they follow edits, and this costs next to nothing.
+    /// With one-way steps it reads the whole grid once after each edit, and for any other profile
+    /// every time.
+    pub fn regions(&self, profile: &Profile) -> RegionMap<'_> {
+        match self.map.kept(Some(profile)) {
+            Some((view, _)) => RegionMap::of_kept(view),
+            None => RegionMap::of_temporary(&self.map.view(Some(profile))),
+        }
     }
 
     /// What the route for a request costs.
@@ -64,14 +90,20 @@ impl Grid {
         self.find(request).map(|route| route.cost)
     }
 
-    /// Whether any route leads from one cell to another. For a kept profile this seldom needs a
-    /// search, unless there are links or custom moves.
-    pub fn connects(&self, from: impl Into<Cell>, to: impl Into<Cell>, profile: &Profile) -> bool {
-        let (from, to) = (from.into(), to.into());
+    /// Whether any route leads from one cell to another. For a kept profile this is a lookup, with any
+    /// number of links. It may need a search where there are one-way steps or custom moves.
+    pub fn connects<F>(
+        &self,
+        from: impl IntoCell<F>,
+        to: impl IntoCell<F>,
+        profile: &Profile,
+    ) -> bool {
+        let (from, to) = (self.cell(from), self.cell(to));
         let known = self.map.kept(Some(profile)).and_then(|(view, _)| {
-            let (regions, bounds) =
-                (view.regions.as_ref().filter(|_| view.links().is_empty())?, view.bounds());
-            regions.are_joined([bounds.node(from)?, bounds.node(to)?])
+            let regions = view.regions.as_deref()?;
+            let node = |cell| view.bounds().node(cell).filter(|_| view.is_open(cell));
+            let reaches = regions.reach_from(view, node(from)?)(node(to)?);
+            (!reaches || regions.is_exact(view)).then_some(reaches)
         });
         known.unwrap_or_else(|| {
             self.find(&Request::new(from, to).with_profile(profile.clone())).is_ok()
@@ -97,7 +129,7 @@ impl Grid {
             let Some(route) = self.find(&request).ok().filter(Route::reaches_goal) else {
                 return false;
             };
-            let view = &*self.map.view(request.profile.as_ref());
+            let view = &*request.view(&self.map);
             let built_on = Avoided::new(view, site);
             let allow = |cell| built_on.allows(view, cell);
             let stays_clear =

@@ -5,7 +5,7 @@ use std::fmt;
 use super::Grid;
 use crate::{
     crowd::{NoPlan, Plan},
-    geometry::{Cell, Cost},
+    geometry::{Cell, Cost, IntoCell},
     map::{Profile, Revision},
     query::{Query, Request, estimate},
     route::{NoRoute, Route},
@@ -18,8 +18,12 @@ impl Grid {
     /// # Errors
     /// The reason why there is none.
     #[doc(alias("pathfind", "find_path", "astar"))]
-    pub fn route(&self, start: impl Into<Cell>, goal: impl Into<Cell>) -> Result<Route, NoRoute> {
-        self.find(&Request::new(start, goal))
+    pub fn route<F>(
+        &self,
+        start: impl IntoCell<F>,
+        goal: impl IntoCell<F>,
+    ) -> Result<Route, NoRoute> {
+        self.find(&Request::new(self.cell(start), self.cell(goal)))
     }
 
     /// The route that a request asks for.
@@ -35,23 +39,26 @@ impl Grid {
     /// a heuristic to be sure of seeing a search.
     pub fn trace(&self, request: &Request) -> Trace {
         let search = |trace: &mut Trace| Query::default().finish(&self.map, request, trace);
-        Trace::record(&self.map.view(request.profile.as_ref()), request.algorithm, search)
+        Trace::record(&request.view(&self.map), request.algorithm, search)
     }
 
     /// The H that a request's search gives each cell toward its first goal, or `None` if either is
     /// outside the grid.
     pub fn estimates<'a>(&'a self, request: &'a Request) -> impl Fn(Cell) -> Option<Cost> {
-        let (view, bounds) = (self.map.view(request.profile.as_ref()), self.bounds());
+        let (view, bounds) = (request.view(&self.map), self.bounds());
         let estimator = estimate::estimator(&self.map, &view, request, None);
         let goal = request.goals().first().copied().filter(|&goal| bounds.contains(goal));
+        let bounded = goal.filter(|_| estimate::bounds_each_link(&view, request));
+        let entrances = bounded.map_or_else(Vec::new, |goal| estimator.entrances(&view, goal));
         move |cell| {
+            let estimator = estimator.by_entrances(&entrances);
             Some(view.prices.cost(estimator.between(cell, goal.filter(|_| bounds.contains(cell))?)))
         }
     }
 
     /// Whether a request's algorithm and heuristic are sure to find a shortest route on this grid.
     pub fn guarantees_shortest(&self, request: &Request) -> bool {
-        let view = self.map.view(request.profile.as_ref());
+        let view = request.view(&self.map);
         let quality = estimate::estimator(&self.map, &view, request, None).quality;
         estimate::finds_shortest(&view, request.algorithm, quality)
     }
@@ -74,14 +81,14 @@ impl Grid {
     /// # Errors
     /// The reason why there is none.
     #[doc(alias("MAPF", "LaCAM"))]
-    pub fn plan_crowd(
+    pub fn plan_crowd<F>(
         &self,
-        trips: impl IntoIterator<Item = (impl Into<Cell>, impl Into<Cell>)>,
+        trips: impl IntoIterator<Item = (impl IntoCell<F>, impl IntoCell<F>)>,
         profile: &Profile,
         work: u64,
     ) -> Result<Plan, NoPlan> {
         let (starts, goals) =
-            trips.into_iter().map(|(start, goal)| (start.into(), goal.into())).unzip();
+            trips.into_iter().map(|(start, goal)| (self.cell(start), self.cell(goal))).unzip();
         Plan::new(&self.map, [starts, goals], profile, work)
     }
 }
@@ -138,6 +145,7 @@ impl Search {
     /// one unit for each cell expanded, or for as much time spent on jumps or in an index.
     ///
     /// If the grid has changed since the last call, or that call gave a result, it begins again.
+    /// A cost layer that it does not read is no change.
     pub fn advance(&mut self, grid: &Grid, work: &mut u64) -> Option<Result<Route, NoRoute>> {
         self.query.advance(&grid.map, &self.request, &mut (), work).transpose()
     }

@@ -5,8 +5,8 @@ use std::ops::Deref;
 use super::{Indexes, Urgency};
 use crate::{
     geometry::{Cell, Node},
-    graph::View,
-    map::{Cells, Edit, Follower, Map, Profile},
+    graph::{Body, View},
+    map::{Cells, Edit, Follower, Journal, Map, Profile},
     route::NoRoute,
     search::Pool,
 };
@@ -29,16 +29,22 @@ pub(crate) struct IndexedView {
 }
 
 impl IndexedView {
-    fn new(profile: &Profile, map: &Map) -> Self {
-        Self { view: View::kept(profile, map.cells()), indexes: Indexes::default() }
+    fn new(profile: &Profile, cells: &Cells) -> Self {
+        Self { view: View::kept(profile, cells), indexes: Indexes::default() }
     }
 }
 
 impl Follower for Vec<IndexedView> {
     #[inline]
     fn follow(&mut self, cells: &Cells, edit: Edit) {
-        for IndexedView { view, indexes } in self {
-            view.follow(cells, edit, |view, effect| indexes.follow(view, effect));
+        for kept in self {
+            if matches!(edit, Edit::Barrier { .. } | Edit::Height { .. })
+                && kept.view.is_outgrown_by(cells)
+            {
+                *kept = IndexedView::new(&kept.view.profile, cells);
+            } else {
+                kept.view.follow(cells, edit, |view, effect| kept.indexes.follow(view, effect));
+            }
         }
     }
 }
@@ -80,7 +86,12 @@ impl Deref for IndexedMap {
 
 impl IndexedMap {
     pub fn new(map: Map, profile: &Profile, budget: usize) -> Self {
-        Self { views: vec![IndexedView::new(profile, &map)], map, budget, pool: Pool::default() }
+        Self {
+            views: vec![IndexedView::new(profile, map.cells())],
+            map,
+            budget,
+            pool: Pool::default(),
+        }
     }
 
     /// The map, and the follower to give each of its edits.
@@ -93,7 +104,7 @@ impl IndexedMap {
     pub fn rebuild_after(&mut self, change: impl FnOnce(&mut Map)) {
         change(&mut self.map);
         for kept in &mut self.views {
-            *kept = IndexedView::new(&kept.view.profile, &self.map);
+            *kept = IndexedView::new(&kept.view.profile, self.map.cells());
         }
     }
 
@@ -114,7 +125,7 @@ impl IndexedMap {
     /// Keeps a profile's view, and returns its position.
     pub fn keep(&mut self, profile: &Profile) -> usize {
         self.views.iter().position(|kept| kept.view.profile == *profile).unwrap_or_else(|| {
-            self.views.push(IndexedView::new(profile, &self.map));
+            self.views.push(IndexedView::new(profile, self.map.cells()));
             self.views.len() - 1
         })
     }
@@ -134,8 +145,43 @@ impl IndexedMap {
     /// The view of a profile, or of the map's own.
     #[inline]
     pub fn view(&self, profile: Option<&Profile>) -> ViewRef<'_> {
-        let temporary = || View::temporary(profile.unwrap_or(self.profile()), self.map.cells());
+        let temporary = || self.temporary_view(profile.unwrap_or(self.profile()));
         self.find(profile).map_or_else(|| ViewRef::Temporary(Box::new(temporary())), ViewRef::Kept)
+    }
+
+    /// It borrows the tables of any kept view that differs only in its cost layers.
+    fn temporary_view(&self, profile: &Profile) -> View<'_> {
+        let is_like = |view: &&View| {
+            (profile.has_layers() || view.profile.has_layers())
+                && view.profile.without_layers() == profile.without_layers()
+        };
+        match self.views.iter().map(|kept| &kept.view).find(is_like) {
+            Some(like) => like.with_layers_of(profile, self.cells()),
+            None => View::temporary(profile, self.cells()),
+        }
+    }
+
+    /// Whether a profile can stand on a cell, with room for its whole size.
+    #[inline]
+    pub fn can_stand(&self, cell: Cell, profile: &Profile) -> bool {
+        Body { cells: self.cells(), profile }.can_stand(cell)
+    }
+
+    /// Makes some edits. Once there have been very many, the views stop following, and are made afresh.
+    pub fn edit_many<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        edit: impl Fn(&mut Map, T, &mut Option<&mut Vec<IndexedView>>),
+    ) {
+        // Following an edit costs as much as making the tables afresh for some dozens of cells.
+        let (mut items, most) =
+            (items.into_iter(), Journal::CAPACITY.max(self.bounds().area() / 64));
+        let before = self.journal().revision();
+        while self.journal().revision().edits_since(before) < most as u64 {
+            let Some(item) = items.next() else { return };
+            edit(&mut self.map, item, &mut Some(&mut self.views));
+        }
+        self.rebuild_after(|map| items.for_each(|item| edit(map, item, &mut None)));
     }
 
     #[inline]
@@ -159,11 +205,10 @@ impl IndexedMap {
     pub fn nearest_open(&self, cell: Cell, profile: &Profile) -> Option<Cell> {
         let view = Some(self.view(Some(profile))).filter(|view| view.has_open_cell())?;
         view.cells()
-            .closest(self.bounds().clamp(cell), |cell| view.is_open(cell))
+            .closest(self.bounds().clamp(cell), profile.floor_gap(), |cell| view.is_open(cell))
             .map(|(_, found)| found[0])
     }
 
-    #[cfg(asset)]
     pub fn budget(&self) -> usize {
         self.budget
     }

@@ -1,6 +1,9 @@
 //! One view's indexes, and the builds that are under way.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::{
+    borrow::Cow,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
 
 use super::{
     AgingHubLabels, Index, Landmarks, Urgency,
@@ -149,9 +152,13 @@ impl Indexes {
     }
 
     fn build_regions(&mut self, view: &mut View, work: &mut u64) {
-        let begin = || Job::new(|meter| Regions::unnumbered(view).number(meter));
+        let begin = || {
+            let (regions, view) =
+                (Regions::unnumbered(view), view.has_edges.then(|| view.snapshot()));
+            Job::new(async move |meter| regions.number(view.as_ref(), meter).await)
+        };
         if let Some(regions) = self.regions_job.get_or_insert_with(begin).advance(work) {
-            (view.regions, self.regions_job) = (Some(regions), None);
+            (view.regions, self.regions_job) = (Some(Cow::Owned(regions)), None);
             self.policy.note_regions();
         }
     }

@@ -1,8 +1,8 @@
 //! Landmarks (ALT: Goldberg and Harrelson, 2005): true distances to a few cells, which bound every
 //! other distance by the triangle inequality. They serve any moves and costs.
 //!
-//! The bounds hold as long as no step is cheaper than the difference of its two cells' rows. Walls
-//! and dearer ground keep that so, and an edit that breaks it is mended by lowering rows.
+//! The bounds hold as long as no step is cheaper than the difference of its two cells' rows. Walls,
+//! dearer ground and cost layers keep that so, and an edit that breaks it is mended by lowering rows.
 
 use std::collections::VecDeque;
 
@@ -156,7 +156,9 @@ impl Landmarks {
                 from,
                 direction,
                 |_| true,
-                |(next, to), cost, _| {
+                |(next, to), cost, via| {
+                    let entered = if direction == Direction::Forward { to } else { from };
+                    let cost = cost - view.surcharge_by(via, entered);
                     let (slot, cost) = (self.slot(next, direction), cost.min(FAR as u64) as i32);
                     let row = &mut self.rows[slot];
                     let lowered =
@@ -173,7 +175,7 @@ impl Landmarks {
 
 /// One direction serves for both, where every distance is the same either way.
 fn directions(view: &View) -> &'static [Direction] {
-    if view.prices.is_uniform() && view.moves.is_symmetric() {
+    if view.prices.is_uniform() && view.is_reversible() && view.moves.has_symmetric_lengths() {
         &[Direction::Forward]
     } else {
         &[Direction::Forward, Direction::Backward]

@@ -30,7 +30,7 @@ pub enum IndexRole {
 impl IndexReport<'_> {
     /// The memory that they take.
     pub fn bytes(&self) -> usize {
-        self.indexes.bytes() + self.view.regions.as_ref().map_or(0, Regions::bytes)
+        self.indexes.bytes() + self.view.regions.as_deref().map_or(0, Regions::bytes)
     }
 
     /// Whether [upkeep](crate::Grid::upkeep) is part of the way through building something.

@@ -1,17 +1,23 @@
-//! The terrain of every cell, and the links between them.
+//! All that a map holds at one moment.
 
 use std::borrow::Cow;
 
-use super::{Links, Terrain};
-use crate::geometry::{Bounds, Cell, Node, Shape, squared_distance};
+use glam::Vec4;
+
+use super::{Barrier, Barriers, Edit, Height, Layers, Links, Terrain};
+use crate::geometry::{Bounds, Cell, Lattice, Node, Shape, ring_within, squared_distance};
 
 /// They are borrowed only by a view that serves one question.
 #[derive(Clone)]
 pub(crate) struct Cells<'map> {
     pub bounds: Bounds,
-    pub shape: Shape,
+    pub lattice: Lattice,
     pub terrain: Cow<'map, [Terrain]>,
     pub links: Cow<'map, Links>,
+    pub barriers: Cow<'map, Barriers>,
+    /// Empty until a cell has had one.
+    pub heights: Cow<'map, [Height]>,
+    pub layers: Cow<'map, Layers>,
     /// How many cells have each terrain.
     census: Box<[u32; 256]>,
 }
@@ -25,29 +31,93 @@ impl Cells<'_> {
         }
         Self {
             bounds,
-            shape: Shape::Square,
+            lattice: Lattice::default(),
             terrain: terrain.into(),
             links: Cow::default(),
+            barriers: Cow::default(),
+            heights: Cow::default(),
+            layers: Cow::default(),
             census,
         }
     }
 
     /// The same cells, in a time that does not grow with their number.
     pub fn borrowed(&self) -> Cells<'_> {
-        let (terrain, links) = (Cow::Borrowed(&*self.terrain), Cow::Borrowed(&*self.links));
         Cells {
             bounds: self.bounds,
-            shape: self.shape,
-            terrain,
-            links,
+            lattice: self.lattice,
+            terrain: Cow::Borrowed(&self.terrain),
+            links: Cow::Borrowed(&self.links),
+            barriers: Cow::Borrowed(&self.barriers),
+            heights: Cow::Borrowed(&self.heights),
+            layers: Cow::Borrowed(&self.layers),
             census: self.census.clone(),
         }
     }
 
+    /// A copy for a view, which holds for itself the few cost layers that it reads.
     pub fn into_owned(self) -> Cells<'static> {
-        let (terrain, links) =
-            (self.terrain.into_owned().into(), Cow::Owned(self.links.into_owned()));
-        Cells { bounds: self.bounds, shape: self.shape, terrain, links, census: self.census }
+        Cells {
+            bounds: self.bounds,
+            lattice: self.lattice,
+            terrain: self.terrain.into_owned().into(),
+            links: Cow::Owned(self.links.into_owned()),
+            barriers: Cow::Owned(self.barriers.into_owned()),
+            heights: self.heights.into_owned().into(),
+            layers: Cow::default(),
+            census: self.census,
+        }
+    }
+
+    #[inline]
+    pub fn shape(&self) -> Shape {
+        self.lattice.shape
+    }
+
+    /// What lies on the way from one cell to the next.
+    #[inline]
+    pub fn barrier(&self, side: [Cell; 2]) -> Option<Barrier> {
+        self.barriers.get(self.bounds, side)
+    }
+
+    /// It is 0 outside the map.
+    #[inline]
+    pub fn height(&self, cell: Cell) -> Height {
+        let height = self.bounds.node(cell).and_then(|node| self.heights.get(node as usize));
+        height.copied().unwrap_or_default()
+    }
+
+    pub fn set_height(&mut self, cell: Cell, height: Height) {
+        let heights = self.heights.to_mut();
+        heights.resize(self.bounds.area(), Height::default());
+        if let Some(node) = self.bounds.node(cell) {
+            heights[node as usize] = height;
+        }
+    }
+
+    /// Where a cell's centre lies within its floor, and then that floor and the cell's height.
+    #[inline]
+    pub fn centre(&self, cell: Cell) -> Vec4 {
+        self.lattice.centre(cell).extend(self.height(cell).get())
+    }
+
+    /// Takes in an edit of any kind that says all there is to know of it. Tells whether some price
+    /// may have come or gone with it.
+    #[inline]
+    pub fn apply(&mut self, edit: Edit) -> bool {
+        match edit {
+            Edit::Terrain { cell, old, new } => {
+                self.bounds.node(cell).is_some_and(|node| self.set(node, [old, new]))
+            }
+            Edit::Link { from, to, kind, new, .. } => {
+                self.links.to_mut().set([from, to], kind, new)
+            }
+            Edit::Barrier { from, to, new, .. } => {
+                self.barriers.to_mut().set(self.bounds, [from, to], new);
+                false
+            }
+            Edit::Height { .. } | Edit::Layer { .. } => false,
+        }
     }
 
     #[inline]
@@ -66,28 +136,51 @@ impl Cells<'_> {
         self.census[usize::from(old.0)] == 0 || self.census[usize::from(new.0)] == 1
     }
 
-    /// The cells that pass a test and are closest to a cell as the crow flies, row by row, with
-    /// their squared distance. It looks in ever wider rings.
-    pub fn closest(&self, middle: Cell, passes: impl Fn(Cell) -> bool) -> Option<(u64, Vec<Cell>)> {
-        let (mut least, mut found) = (u64::MAX, Vec::new());
-        let rings = (middle - self.bounds.min()).max(self.bounds.max() - middle).max_element();
-        for ring in 0..=rings {
-            // No cell of this ring, square or hex, is nearer than 0.7 of its number.
-            if least < (ring * ring / 2) as u64 {
-                break;
-            }
-            let sides = |along| [(along, -ring), (-ring, along), (ring, along), (along, ring)];
-            for cell in (-ring..=ring).flat_map(sides).map(|offset| middle + Cell::from(offset)) {
-                let distance = squared_distance(self.shape, middle, cell);
-                if distance <= least && passes(cell) {
-                    found.retain(|_| distance == least);
-                    found.push(cell);
-                    least = distance;
+    /// The cells that pass a test and are closest to a cell as the crow flies, with their
+    /// [squared distance](Lattice::squared_distance). It looks at the nearest floors first.
+    pub fn closest(
+        &self,
+        middle: Cell,
+        floor_gap: u64,
+        passes: impl Fn(Cell) -> bool,
+    ) -> Option<(u64, Vec<Cell>)> {
+        let (lattice, mut least, mut found) = (self.lattice, u64::MAX, Vec::new());
+        let [own, lowest, highest] =
+            [middle, self.bounds.min(), self.bounds.max()].map(|cell| lattice.floor(cell));
+        let mut floors: Vec<_> = (lowest..=highest).collect();
+        floors.sort_by_key(|floor| floor.abs_diff(own));
+        for floor in floors {
+            let apart = u64::from(floor.abs_diff(own)).pow(2).saturating_mul(floor_gap);
+            let middle = lattice.raise(middle, floor - own);
+            let [min, max] = self.floor_box(floor);
+            for ring in 0..=(middle - min).max(max - middle).max_element() {
+                // No cell of this ring, square or hex, is nearer than 0.7 of its number.
+                if least < apart.saturating_add((i64::from(ring).pow(2) / 2) as u64) {
+                    break;
+                }
+                for cell in ring_within(middle, ring, [min, max]) {
+                    let distance =
+                        apart.saturating_add(squared_distance(self.shape(), middle, cell));
+                    if distance <= least && passes(cell) {
+                        found.retain(|_| distance == least);
+                        found.push(cell);
+                        least = distance;
+                    }
                 }
             }
         }
         found.sort_unstable_by_key(|cell| (cell.y, cell.x));
         (!found.is_empty()).then_some((least, found))
+    }
+
+    /// The lowest and the highest cell of a floor.
+    pub fn floor_box(&self, floor: i32) -> [Cell; 2] {
+        let (min, max, rows) = (self.bounds.min(), self.bounds.max(), self.lattice.rows() as i32);
+        if rows == 0 {
+            return [min, max];
+        }
+        let first = floor.saturating_mul(rows);
+        [min.with_y(min.y.max(first)), max.with_y(max.y.min(first.saturating_add(rows - 1)))]
     }
 
     /// The terrains that at least one cell has.

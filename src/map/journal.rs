@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use super::Terrain;
+use super::{Barrier, CostLayer, LinkKind, Terrain};
 use crate::geometry::{Cell, Cost};
 
 /// A grid at one moment. It differs after every edit, and between any two grids.
@@ -16,6 +16,11 @@ pub struct Revision {
 }
 
 impl Revision {
+    /// How many edits one grid has had since an earlier revision.
+    pub(crate) fn edits_since(self, earlier: Self) -> u64 {
+        self.edits - earlier.edits
+    }
+
     /// Whether both are of one grid, with only edits between them.
     #[cfg(plugin)]
     pub(crate) fn is_of_same_grid(self, other: Self) -> bool {
@@ -44,10 +49,40 @@ pub enum Edit {
         from: Cell,
         /// The cell that it enters.
         to: Cell,
+        /// What it is.
+        kind: LinkKind,
         /// What it cost, if it was there.
         old: Option<Cost>,
         /// What it costs, if it is there.
         new: Option<Cost>,
+    },
+    /// One direction of a side has another barrier.
+    #[non_exhaustive]
+    Barrier {
+        /// The cell that the direction leaves.
+        from: Cell,
+        /// The cell that it enters.
+        to: Cell,
+        /// What was there.
+        old: Option<Barrier>,
+        /// What is there.
+        new: Option<Barrier>,
+    },
+    /// A cell has another height.
+    #[non_exhaustive]
+    Height {
+        /// The cell.
+        cell: Cell,
+    },
+    /// A cost layer has other values, all within a box.
+    #[non_exhaustive]
+    Layer {
+        /// The layer.
+        layer: CostLayer,
+        /// The box's lowest column and row.
+        min: Cell,
+        /// Its highest.
+        max: Cell,
     },
 }
 

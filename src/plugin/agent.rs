@@ -1,5 +1,6 @@
 //! Who is moving, and by which rules.
 
+pub(super) mod hand_over;
 pub(super) mod journey;
 pub(super) mod movement;
 pub(super) mod placement;

@@ -7,12 +7,15 @@ use bevy_gizmos::prelude::*;
 use bevy_reflect::prelude::*;
 
 use super::{FlowField, Journey, NavGrid};
-use crate::{map::Terrain, route::Route};
+use crate::{
+    map::{Barrier, Terrain},
+    route::Route,
+};
 
 /// Terrain and flow fields are left out on a grid with more cells than this.
 const MOST_CELLS: usize = 256 * 256;
 
-/// Draws grids, links, routes and flow fields as gizmos. Add it after Bevy's own plugins.
+/// Draws grids, barriers, links, routes and flow fields as gizmos. Add it after Bevy's own plugins.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CourserGizmosPlugin;
 
@@ -41,6 +44,18 @@ fn draw_grids(mut gizmos: Gizmos<CourserGizmos>, grids: Query<&NavGrid>, flows: 
                 let (from, to) = (nav.position(step.from), nav.position(step.to));
                 gizmos.arrow(from, from.lerp(to, 0.4), Color::srgba(0.55, 0.9, 0.85, 0.6));
             }
+        }
+        for (from, to, barrier) in nav.barriers().take(MOST_CELLS) {
+            // A little inside the cell that it is met from, so that a one-way barrier shows as one.
+            let toward = nav.position(to);
+            let mut corners: Vec<_> = nav.outline(from, 0.94).collect();
+            corners.sort_by(|a, b| a.distance(toward).total_cmp(&b.distance(toward)));
+            let is_wall = barrier == Barrier::WALL;
+            gizmos.line(
+                corners[0],
+                corners[1],
+                Color::srgb(0.95, if is_wall { 0.45 } else { 0.75 }, 0.35),
+            );
         }
         for link in nav.links() {
             gizmos.line(

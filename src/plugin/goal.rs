@@ -13,15 +13,15 @@ use bevy_ecs::{
     prelude::*,
 };
 use bevy_reflect::prelude::*;
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 
 use super::Agent;
-use crate::{geometry::Cell, query::Approach};
+use crate::{geometry::Cell, query::Approach, route::Route};
 
 /// Insert this on an [`Agent`] to send it somewhere, and remove it to stop the agent at the next
 /// cell.
 ///
-/// The plugin answers with a [`Route`](crate::Route) component, usually in the next tick; until then the agent
+/// The plugin answers with a [`Route`] component, usually in the next tick; until then the agent
 /// keeps to its old route. On arrival it removes both. If there is no route the goal stays, and is
 /// tried again whenever an edit could help.
 ///
@@ -54,6 +54,9 @@ enum Place {
     Position(Vec3),
     Entities(List<Target>),
     Flow(Target),
+    Cell3d(IVec3),
+    /// Its cells, and any waypoints.
+    Route(List<Cell>, List<Cell>),
 }
 
 /// Reflected as a whole, because applying a shorter `Vec` to a longer one would leave the rest.
@@ -105,6 +108,17 @@ impl Goal {
         Self::of(Place::Cell(cell.into()))
     }
 
+    /// One cell of a grid with [floors](crate::Grid::with_floors), by its column, row and floor.
+    pub fn at_3d(cell: impl Into<IVec3>) -> Self {
+        Self::of(Place::Cell3d(cell.into()))
+    }
+
+    /// The end of a route, by just that route: the one that the player was shown. If the agent is not
+    /// on it, or once an edit blocks it, it takes a shortest route there instead.
+    pub fn along(route: &Route) -> Self {
+        Self::of(Place::Route(List(route.cells().collect()), List(route.waypoints[..].into())))
+    }
+
     /// Whichever of some cells is the cheapest to reach.
     pub fn nearest(cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
         Self::of(Place::Cells(List(cells.into_iter().map(Into::into).collect())))
@@ -115,7 +129,8 @@ impl Goal {
         Self::of(Place::Position(position))
     }
 
-    /// The cell under an entity's `Transform`, wherever that goes.
+    /// The cell under an entity's `Transform`, wherever that goes. A range is measured from the edge
+    /// of an [`Obstacle`](crate::Obstacle) or a wide agent.
     pub fn entity(entity: Entity) -> Self {
         Self::nearest_entity([entity])
     }
@@ -134,16 +149,26 @@ impl Goal {
     /// Ends [beside](Approach::NEXT_TO) the goal.
     #[must_use]
     pub fn next_to(self) -> Self {
-        Self { approach: Approach { range: Approach::NEXT_TO.range, ..self.approach }, ..self }
+        self.between(1, 1)
     }
 
     /// Ends [within a range](Approach::within) of the goal.
     #[must_use]
     pub fn within(self, range: u32) -> Self {
-        Self {
-            approach: Approach { range: Approach::within(range).range, ..self.approach },
-            ..self
-        }
+        self.between(0, range)
+    }
+
+    /// Ends [between two ranges](Approach::between) of the goal.
+    #[must_use]
+    pub fn between(mut self, least: u32, most: u32) -> Self {
+        self.approach.range = Approach::between(least, most).range;
+        self
+    }
+
+    /// Ends in range only where it has [a clear shot](Approach::with_clear_shot).
+    #[must_use]
+    pub fn with_clear_shot(self) -> Self {
+        Self { approach: self.approach.with_clear_shot(), ..self }
     }
 
     /// Failing that, ends [as close as it can](Approach::or_closest).
@@ -167,7 +192,12 @@ impl Goal {
         if let Place::Flow(Target(field)) = self.place { Some(field) } else { None }
     }
 
+    pub(super) fn given_route(&self) -> Option<[&[Cell]; 2]> {
+        let Place::Route(cells, waypoints) = &self.place else { return None };
+        Some([&cells.0[..], &waypoints.0]).filter(|_| self.approach.range.is_none())
+    }
+
     fn can_move(&self) -> bool {
-        !matches!(self.place, Place::Cell(_) | Place::Cells(_))
+        !matches!(self.place, Place::Cell(_) | Place::Cells(_) | Place::Route(..))
     }
 }

@@ -15,7 +15,7 @@ use crate::{
     agent::{AgentState, Answer, RequestQueue, Status},
     grid::Grid,
     map::Profile,
-    route::NoRoute,
+    route::{NoRoute, Route},
 };
 
 const LANES: usize = 8;
@@ -34,6 +34,8 @@ pub struct Rerouted {
 }
 
 /// An agent has no route to its goal. It keeps the goal, and sets off if an edit opens a way.
+///
+/// One with no goal is told too, if its grid is replaced by one that leaves it outside.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RouteFailed {
@@ -165,6 +167,7 @@ pub(super) fn plan_routes(
     mut journeys: Query<&mut Journey>,
     agents: Query<Entity, With<Journey>>,
     flows: Query<&FlowField>,
+    old_routes: Query<&Route>,
     mut commands: Commands,
 ) {
     let (mut routes, mut rerouted, mut failed) = (Vec::new(), Vec::new(), Vec::new());
@@ -190,7 +193,7 @@ pub(super) fn plan_routes(
             for (entity, result) in planner.lanes.iter_mut().flat_map(|lane| lane.results.drain(..))
             {
                 let Ok(mut journey) = journeys.get_mut(entity) else { continue };
-                match journey.state.receive(result) {
+                match journey.state.receive(result, &nav.map, || old_routes.get(entity).ok()) {
                     Answer::Unchanged => {}
                     Answer::Adopted(route) => {
                         rerouted.extend(journey.record.note_route().then_some(entity));

@@ -1,8 +1,8 @@
 //! The nodes where a route may end, and when a search has come to the best of them.
 
-use super::{Approach, Request, estimate};
+use super::{Approach, Request, Target, estimate};
 use crate::{
-    geometry::{Cell, Node, squared_distance},
+    geometry::{Cell, Node},
     graph::{Avoided, View},
     index::{Landmarks, ViewRef},
     map::Map,
@@ -60,24 +60,32 @@ impl Ends {
         };
         let mut groups: Vec<(Cell, Vec<Cell>)> = Vec::new();
         let mut any_free = false;
-        for &goal in request.goals() {
-            let free = request.approach.cells(view, goal).filter(|&cell| is_free(cell));
+        let mut refused = 0;
+        for target in request.goals.targets() {
+            let tested =
+                request.approach.cells(view, target).inspect(|it| refused += u64::from(!it.1));
+            let free = tested.filter(|&(cell, is_met)| is_met && is_free(cell)).map(|it| it.0);
             let ends: Vec<_> =
                 free.inspect(|_| any_free = true).filter(|&cell| is_end(cell)).collect();
-            groups.extend((!ends.is_empty()).then(|| (bounds.clamp(goal), ends)));
+            groups.extend((!ends.is_empty()).then(|| (bounds.clamp(target.cell), ends)));
         }
+        let shots = (refused + looked_at.get()) * (request.approach.effort() - 1);
         let settled = request.goals().iter().filter(|_| request.approach.or_closest);
         let close_to: Vec<_> = settled.map(|&goal| map.bounds().clamp(goal)).collect();
         let fall_short = groups.is_empty();
         if fall_short {
-            let closest: Vec<_> =
-                close_to.iter().filter_map(|&goal| view.cells().closest(goal, is_end)).collect();
+            let closest: Vec<_> = close_to
+                .iter()
+                .filter_map(|&goal| view.cells().closest(goal, view.profile.floor_gap(), is_end))
+                .collect();
             let least = closest.iter().map(|found| found.0).min();
             let best = closest.into_iter().filter(|found| Some(found.0) == least);
             groups.extend(best.map(|(_, ends)| (ends[0], ends)));
         }
         if groups.is_empty() {
-            return Err(if any_free { NoRoute::Unreachable } else { why_none() });
+            // Where only a wall keeps the cells in range from the goal, it is not that which is blocked.
+            let is_walled_off = refused > 0 && request.approach.minds_the_map();
+            return Err(if any_free || is_walled_off { NoRoute::Unreachable } else { why_none() });
         }
         let ends = groups.iter().flat_map(|(_, ends)| ends);
         let mut nodes: Vec<_> = ends.filter_map(|&cell| bounds.node(cell)).collect();
@@ -86,7 +94,7 @@ impl Ends {
         let known = estimate::landmarks(view, request).map(|landmarks| landmarks.goals(&nodes));
         let goal_set = GoalSet::new(request.steering().fit(view), &groups, known);
         let many = ManyEnds { nodes, goal_set, fall_short, close_to };
-        Ok((Self::Many(Box::new(many)), looked_at.get() / 2))
+        Ok((Self::Many(Box::new(many)), (looked_at.get() + shots) / 2))
     }
 
     /// In order, and never empty.
@@ -110,12 +118,11 @@ impl Ends {
 
 /// Which of a request's goals a route that ends at a cell is for.
 pub(super) fn goal_served(map: &Map, view: &View, request: &Request, end: Cell) -> Cell {
-    let rank = |goal: &Cell| {
-        let goal = map.bounds().clamp(*goal);
-        let suits = request.approach.is_in_range(view, end, goal).unwrap_or(false);
-        (!suits, squared_distance(map.shape(), end, goal))
+    let rank = |&(_, target): &(&Cell, Target)| {
+        let suits = request.approach.is_in_range(view, end, target).unwrap_or(false);
+        (!suits, view.crow_flight(end, map.bounds().clamp(target.cell)))
     };
-    request.goals().iter().copied().min_by_key(rank).unwrap_or(end)
+    request.goals().iter().zip(request.goals.targets()).min_by_key(rank).map_or(end, |it| *it.0)
 }
 
 /// The best end that a search for [`ManyEnds`] has come to.
@@ -139,8 +146,7 @@ impl StopRule for StopAtAny<'_> {
             return Verdict::Stop;
         }
         // Regions can promise an end that one-way moves, or cells to avoid, then deny.
-        let distance =
-            |&goal: &Cell| squared_distance(self.view.shape(), self.view.bounds().cell(node), goal);
+        let distance = |&goal: &Cell| self.view.crow_flight(self.view.bounds().cell(node), goal);
         let here =
             self.ends.close_to.iter().map(distance).min().map(|distance| (distance, g, node));
         self.best.closest = self.best.closest.into_iter().chain(here).min();

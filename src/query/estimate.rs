@@ -47,6 +47,13 @@ pub(crate) fn estimator<'a>(
     if is_doubtful && !helps() { without } else { with }
 }
 
+/// Whether a request's heuristic is given the [entrances](Estimator::entrances) of links. The half
+/// of a search that starts at the goal would need their other ends.
+#[inline]
+pub(crate) fn bounds_each_link(view: &View, request: &Request) -> bool {
+    view.prices.linked && request.algorithm != Algorithm::Bidirectional
+}
+
 /// Whether an algorithm, with a heuristic of some quality, is sure to find a shortest route.
 pub(crate) fn finds_shortest(view: &View, algorithm: Algorithm, quality: Quality) -> bool {
     match algorithm {

@@ -33,8 +33,8 @@ pub(super) fn find(lookup: Lookup, start: Node, ends: &[Node], work: &mut u64) -
     let (bounds, price) = (view.bounds(), view.prices.cheapest);
     let regions = view.regions.as_ref().filter(|_| ends.len() <= MOST_ENDS)?;
     let open = |cell| bounds.node(cell).filter(|_| view.is_open(cell));
-    let links = view.links().all().filter_map(|(from, to, cost)| {
-        Some(Stop { node: open(from)?, link: Some((open(to)?, view.prices.of_link(cost))) })
+    let links = view.usable_links().filter_map(|(from, to, cost)| {
+        Some(Stop { node: open(from)?, link: Some((open(to)?, cost)) })
     });
     let stops: Vec<_> = links.chain(ends.iter().map(|&node| Stop { node, link: None })).collect();
     // A segment begins at the far end of a link, or last of all at the start.

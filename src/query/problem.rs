@@ -7,7 +7,7 @@ use crate::{
     index::{IndexedMap, Landmarks, ViewRef},
     map::Map,
     route::NoRoute,
-    search::{Algorithm, Estimator, jps},
+    search::{Estimator, jps},
 };
 
 pub(super) struct Problem {
@@ -33,8 +33,7 @@ impl Problem {
         let (ends, effort) = Ends::find(map, view, request, start, &avoided)?;
         let mut problem =
             Self { start, ends, avoided, effort, entrances: Vec::new(), masked: None };
-        // The half of a search that starts at the goal would need the links' other ends.
-        if view.prices.linked && request.algorithm != Algorithm::Bidirectional {
+        if estimate::bounds_each_link(view, request) {
             let goal = view.bounds().cell(problem.ends.nodes()[0]);
             problem.entrances = problem.estimator(map, view, request).entrances(view, goal);
         }

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use super::Approach;
+use glam::UVec2;
+
+use super::{Approach, Target};
 use crate::{
-    geometry::Cell,
-    map::Profile,
+    geometry::{Cell, Extent},
+    index::{IndexedMap, ViewRef},
+    map::{CostLayer, Profile, ProfileError},
     search::{Algorithm, Heuristic},
 };
 
@@ -28,6 +31,8 @@ pub struct Request {
     pub approach: Approach,
     pub(crate) avoided: Option<Arc<[Cell]>>,
     pub(crate) smoothed: bool,
+    /// Each with its weight, in place of any that the profile gives it.
+    pub(crate) layers: Vec<(CostLayer, u32)>,
     /// Who is moving, or `None` for the grid's own profile.
     pub profile: Option<Profile>,
     /// What steers the search, for the algorithms that use a heuristic.
@@ -41,6 +46,8 @@ pub struct Request {
 pub(crate) enum Goals {
     One(Cell),
     Many(Arc<[Cell]>),
+    /// With what each covers.
+    Wide(Arc<(Vec<Cell>, Vec<Extent>)>),
 }
 
 impl Goals {
@@ -49,7 +56,20 @@ impl Goals {
         match self {
             Self::One(goal) => std::slice::from_ref(goal),
             Self::Many(goals) => goals,
+            Self::Wide(goals) => &goals.0,
         }
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = Target> {
+        let extents = if let Self::Wide(goals) = self { &goals.1[..] } else { &[] };
+        let extents = extents.iter().copied().chain(std::iter::repeat(Extent::CELL));
+        self.cells().iter().zip(extents).map(|(&cell, extent)| Target::new(cell, extent))
+    }
+
+    /// The one that is on a cell.
+    pub fn target_at(&self, cell: Cell) -> Target {
+        let mut wide = self.targets().take_while(|_| matches!(self, Self::Wide(_)));
+        wide.find(|it| it.cell == cell).unwrap_or(Target::new(cell, Extent::CELL))
     }
 }
 
@@ -69,6 +89,7 @@ impl Request {
             approach: Approach::ON,
             avoided: None,
             smoothed: false,
+            layers: Vec::new(),
             profile: None,
             heuristic: Heuristic::AUTO,
             algorithm: Algorithm::Auto,
@@ -102,6 +123,23 @@ impl Request {
     #[must_use]
     pub fn with_approach(self, approach: Approach) -> Self {
         Self { approach, ..self }
+    }
+
+    /// Makes each goal a rectangle of so many columns and rows, so that a range is measured from its
+    /// edge. The goal's cell is the middle one, or of the middle ones that with the lowest coordinates.
+    #[must_use]
+    pub fn with_goal_size(self, width: u32, height: u32) -> Self {
+        let extents = vec![Extent::rectangle(UVec2::new(width, height)); self.goals().len()];
+        Self { goals: Goals::Wide(Arc::new((self.goals().to_vec(), extents))), ..self }
+    }
+
+    /// Opts into a cost layer for this request alone, as [`Profile::with_layer`] would.
+    ///
+    /// # Errors
+    /// If the weight is not from 0 to 1000.
+    pub fn with_layer(mut self, layer: CostLayer, weight: f32) -> Result<Self, ProfileError> {
+        self.layers.push((layer, Profile::check_weight(weight)?));
+        Ok(self)
     }
 
     /// Treats some cells as walls for this request alone. The start may be among them.
@@ -140,6 +178,18 @@ impl Request {
     #[must_use]
     pub fn with_algorithm(self, algorithm: Algorithm) -> Self {
         Self { algorithm, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn view<'a>(&self, map: &'a IndexedMap) -> ViewRef<'a> {
+        if self.layers.is_empty() {
+            return map.view(self.profile.as_ref());
+        }
+        let own = self.profile.as_ref().unwrap_or(map.profile()).clone();
+        let layers = self.layers.iter();
+        map.view(Some(
+            &layers.fold(own, |it, &(layer, weight)| it.with_layer_weight(layer, weight)),
+        ))
     }
 
     /// Whether it leaves the choice of engine free.

@@ -33,6 +33,15 @@ impl Leg {
         Self { offset, count: 1, link: via == LINK }
     }
 
+    /// The one step.
+    pub fn of(shape: Shape, step: Step) -> Self {
+        Self {
+            offset: shape.offset(step.from, step.to),
+            count: 1,
+            link: step.kind == StepKind::Link,
+        }
+    }
+
     /// Whether one can be added to the other.
     #[inline]
     pub fn continues(self, other: Self) -> bool {
@@ -100,18 +109,33 @@ pub(crate) fn cost(
     legs: impl IntoIterator<Item = Leg>,
     allow: impl Fn(Cell) -> bool,
 ) -> Option<u64> {
-    let (mut at, mut total) = (start, 0);
+    costs(view, start, legs, allow).map(|[bare, surcharge]| bare + surcharge)
+}
+
+/// The same in two parts: without cost layers, and what those add.
+#[inline]
+pub(crate) fn costs(
+    view: &View,
+    start: Cell,
+    legs: impl IntoIterator<Item = Leg>,
+    allow: impl Fn(Cell) -> bool,
+) -> Option<[u64; 2]> {
+    let (mut at, mut bare, mut surcharge) = (start, 0, 0);
     for leg in legs {
         if leg.link {
             let to = view.shape().shift(at, leg.offset);
-            (at, total) = (to, total + view.take_link([at, to], &allow)?);
+            (at, bare) = (to, bare + view.take_link([at, to], &allow)?);
+            surcharge += view.surcharge_by(LINK, to);
             continue;
         }
-        let step = view.moves.get(leg.offset)?;
+        let mut step = view.moves.get(at, leg.offset)?;
         for _ in 0..leg.count {
-            let (to, cost) = view.take(step, at, &allow)?;
-            (at, total) = (to, total + cost);
+            if view.moves.changes_floors() {
+                step = view.moves.get(at, leg.offset)?;
+            }
+            let (to, cost) = view.take_bare(step, at, &allow)?;
+            (at, bare, surcharge) = (to, bare + cost, surcharge + step.length * view.surcharge(to));
         }
     }
-    Some(total)
+    Some([bare, surcharge])
 }

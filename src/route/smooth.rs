@@ -2,7 +2,7 @@
 
 use super::{Leg, Route, legs, sight};
 use crate::{
-    geometry::{Corners, Cost, Moves, Step, StepKind, line},
+    geometry::{Cell, Corners, Cost, Moves, Step, StepKind, line},
     graph::{Avoided, View},
 };
 
@@ -13,19 +13,25 @@ pub(crate) fn smooth(view: &View, avoided: &Avoided, route: &mut Route) {
         Moves::Eight(_) => true,
         _ => return,
     };
-    let priced = |step| (step, view.cost_of(step).unwrap_or_default());
+    let priced = |step| (step, view.full_cost_of(step).unwrap_or_default());
     let (shape, steps) = (view.shape(), route.steps().map(priced).collect::<Vec<_>>());
     // The legs and cost of a line in place of some steps, if it is legal and no dearer anywhere.
     let pull = |replaced: &[(Step, Cost)]| {
         let ends = [replaced[0].0.from, replaced[replaced.len() - 1].0.to];
+        let full_price = |cell| view.price(cell) + view.surcharge(cell);
+        let is_level = |cell| view.lattice().floor(cell) == view.lattice().floor(ends[0]);
         let price = |(step, _): &(Step, Cost)| {
-            if step.kind == StepKind::Walk { view.price(step.to) } else { 0 }
+            if step.kind == StepKind::Walk && is_level(step.to) { full_price(step.to) } else { 0 }
         };
         let cheapest = replaced.iter().map(price).min()?;
         let allow =
-            |cell| cell == ends[0] || avoided.allows(view, cell) && view.price(cell) <= cheapest;
+            |cell| cell == ends[0] || avoided.allows(view, cell) && full_price(cell) <= cheapest;
         let is_clear = |cell| view.is_open(cell) && allow(cell);
-        if !sight::is_clear_between(shape, Corners::Avoid, ends, is_clear) {
+        let is_free = |side: [Cell; 2]| {
+            let body = view.body();
+            !view.has_edges || is_level(side[1]) && body.climbs(side) && body.toll(side) == Some(0)
+        };
+        if !sight::is_clear_between(shape, Corners::Avoid, ends, is_clear, is_free) {
             return None;
         }
         let (mut at, mut legs) = (ends[0], Vec::new());
@@ -48,11 +54,7 @@ pub(crate) fn smooth(view: &View, avoided: &Avoided, route: &mut Route) {
                 None => bad = length,
             }
         }
-        let unchanged = Leg {
-            link: first.kind == StepKind::Link,
-            ..Leg::new(shape.offset(first.from, first.to), 1)
-        };
-        let (part, cost) = best.unwrap_or_else(|| (vec![unchanged], first_cost));
+        let (part, cost) = best.unwrap_or_else(|| (vec![Leg::of(shape, first)], first_cost));
         for leg in part {
             legs::push(&mut legs, leg);
         }

@@ -25,9 +25,10 @@ pub(crate) fn straighten(view: &View, avoided: &Avoided, start: Cell, legs: &mut
     let cost = |from: IVec2, legs: [Leg; 2]| {
         legs::cost(view, view.shape().to_cell(from), legs, |cell| avoided.allows(view, cell))
     };
+    let is_even = view.prices.is_uniform() && !view.moves.changes_floors();
     swap_legs(view.shape().to_axial(start), legs, |from, first, second| {
         let swapped = (!first.link && !second.link).then(|| cost(from, [second, first])).flatten();
-        swapped.is_some() && (view.prices.is_uniform() || swapped == cost(from, [first, second]))
+        swapped.is_some() && (is_even || swapped == cost(from, [first, second]))
     });
 }
 

@@ -4,8 +4,8 @@
 use std::cell::Cell as Shared;
 
 use super::{
-    Algorithm, BestFirst, Estimator, Frontier, Halt, LowerBound, NoBound, Pool, Quality, Scratch,
-    StopRule, Successor, Watcher,
+    Algorithm, BestFirst, Estimator, Frontier, Halt, LowerBound, NoBound, NodeTable, Pool, Quality,
+    Scratch, StopRule, Successor, Watcher,
     jps::{self, Jps},
     pool::Lease,
     queue::{Buckets, Queue},
@@ -61,12 +61,12 @@ impl AStar {
         watcher: &mut impl Watcher,
     ) -> Self {
         let SearchSpace { view, estimator, avoided, bits } = *space;
-        let dearest_step = view.moves.longest() * view.prices.dearest;
+        let dearest_step = view.dearest_move();
         // H rises by no more than the step back costs, if there is one.
         let rise = match estimator.lower_bound {
             _ if view.prices.linked => u64::MAX,
             None => dearest_step + view.moves.longest() * view.prices.cheapest,
-            Some(_) if view.moves.is_symmetric() => 2 * dearest_step,
+            Some(_) if view.is_reversible() => 2 * dearest_step,
             Some(_) => u64::MAX,
         };
         let jumps = algorithm == Algorithm::JumpPoint && bits.is_some();
@@ -85,11 +85,9 @@ impl AStar {
         if jumps && parents.len() < view.node_count() {
             *parents = vec![0; view.node_count()];
         }
-        let dearest_link = view.links().all().map(|link| view.prices.of_link(link.2)).max();
-        table.begin(
-            view.node_count(),
-            view.node_count() as u64 * dearest_step.max(dearest_link.unwrap_or(0)),
-        );
+        let dearest = dearest_step + view.prices.dearest_link;
+        let longest = (view.node_count() as u64).saturating_mul(dearest);
+        table.begin(view.node_count(), longest.min(NodeTable::LONGEST + dearest));
         for &node in avoided.nodes() {
             table.avoid(node);
         }
@@ -134,7 +132,7 @@ impl AStar {
         let Scratch { table, buckets, heap, fifo, parents, .. } = &mut *self.scratch;
         let (aim, direction) = (self.aim, self.direction);
 
-        let (shape, cheapest) = (view.shape(), view.prices.cheapest);
+        let (shape, cheapest) = (view.shape(), view.cheapest_unit());
         let metric = estimator.plain_metric().filter(|_| !W::WATCHES);
         let aimed = view.bounds().node(aim).filter(|_| direction == Direction::Forward);
         let bound = estimator.lower_bound.zip(aimed).map(|(lower_bound, aim)| {
@@ -188,6 +186,7 @@ impl AStar {
             (Order::Buckets, Some(Metric::Manhattan), ..=4) => inlined!(Manhattan, 4),
             (Order::Buckets, Some(Metric::Hex), ..=6) => inlined!(Hex, 6),
             (Order::Buckets, Some(Metric::Octile), _) => inlined!(Octile, 8),
+            (Order::Buckets, Some(Metric::Chebyshev), _) => inlined!(Chebyshev, 8),
             (Order::Buckets, Some(Metric::Knight), _) => inlined!(Knight, 8),
             (Order::Buckets, ..) => {
                 let search = BestFirst { table, queue: buckets, estimate, stop_rule, watcher };
@@ -273,7 +272,7 @@ fn run_on<const MOVES: usize>(
     direction: Direction,
     work: &mut u64,
 ) -> Halt {
-    match view.masks.as_ref().filter(|_| avoided.is_empty() && direction == Direction::Forward) {
+    match view.masks.as_deref().filter(|_| avoided.is_empty() && direction == Direction::Forward) {
         Some(masks) if view.prices.is_uniform() => {
             search.run(&ByMoveMasks::<MOVES, false> { view, masks }, work)
         }

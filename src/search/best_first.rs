@@ -107,6 +107,9 @@ impl<Q: Queue, H: Fn(Node, Cell) -> u64, T: StopRule, W: Watcher> BestFirst<'_, 
             }
             let Some(node) = self.queue.pop() else { break Halt::Exhausted };
             let Some((g, via)) = self.table.close(node) else { continue };
+            if g > NodeTable::LONGEST {
+                break Halt::Exhausted;
+            }
             left -= 1;
             self.watcher.closed(node);
             match self.stop_rule.judge(node, g) {

@@ -2,7 +2,7 @@
 
 use super::{Heuristic, LowerBound, NoBound, heuristic::Custom};
 use crate::{
-    geometry::{Bounds, Cell, Metric, STRAIGHT, Shape, UNWEIGHTED},
+    geometry::{Bounds, Cell, Lattice, Metric, STRAIGHT, UNWEIGHTED},
     graph::View,
 };
 
@@ -60,7 +60,9 @@ pub(super) enum Source<'a> {
 pub(crate) struct Estimator<'a, B: LowerBound = NoBound> {
     source: Source<'a>,
     bounds: Bounds,
-    shape: Shape,
+    lattice: Lattice,
+    /// What each floor between two cells adds to the formula, and the least that it costs alone.
+    pub(super) floor_lengths: [u64; 2],
     cheapest: u64,
     weight: u64,
     pub quality: Quality,
@@ -83,10 +85,10 @@ impl<B: LowerBound> Clone for Estimator<'_, B> {
 impl<B: LowerBound> Copy for Estimator<'_, B> {}
 
 impl Estimator<'static> {
-    /// The `auto` formula, between any two cells.
+    /// The `auto` formula, which knows nothing of links.
     pub fn tightest(view: &View) -> Self {
         static AUTO: Heuristic = Heuristic::AUTO;
-        AUTO.fit(view).allowing_for_links(view, |_, _| 0)
+        AUTO.fit(view)
     }
 
     /// No guess at all.
@@ -110,8 +112,9 @@ impl<'a, B: LowerBound> Estimator<'a, B> {
         Self {
             source,
             bounds: view.bounds(),
-            shape: view.shape(),
-            cheapest: view.prices.cheapest,
+            lattice: view.lattice(),
+            floor_lengths: [0; 2],
+            cheapest: view.cheapest_unit(),
             weight,
             quality,
             lower_bound: None,
@@ -137,10 +140,8 @@ impl<'a, B: LowerBound> Estimator<'a, B> {
     }
 
     /// The links that may cost less than the formula says of their ends, with their costs.
-    fn shortcuts(self, view: &View) -> impl Iterator<Item = (Cell, Cell, u64)> {
-        let links =
-            view.links().all().map(|(from, to, price)| (from, to, view.prices.of_link(price)));
-        links.filter(move |&(from, to, cost)| {
+    pub fn shortcuts(self, view: &View) -> impl Iterator<Item = (Cell, Cell, u64)> {
+        view.usable_links().filter(move |&(from, to, cost)| {
             matches!(self.source, Source::Custom(_))
                 || cost < self.direct(from, to) + self.rounding()
         })
@@ -195,6 +196,7 @@ impl<'a, B: LowerBound> Estimator<'a, B> {
     pub(super) fn plain_metric(&self) -> Option<Metric> {
         match self.source {
             _ if self.goal_set.is_some()
+                || self.lattice.has_floors()
                 || self.cap != Self::CEILING
                 || !self.entrances.is_empty() =>
             {
@@ -238,9 +240,16 @@ impl<'a, B: LowerBound> Estimator<'a, B> {
     }
 
     #[inline]
-    fn direct(&self, from: Cell, to: Cell) -> u64 {
+    pub fn direct(&self, from: Cell, to: Cell) -> u64 {
+        let (shape, mut floors) = (self.lattice.shape, 0);
         let length = match self.source {
-            Source::Metric(metric) => metric.length(self.shape, from, to),
+            // A metric measures the plan, as seen from above.
+            Source::Metric(metric) if self.lattice.has_floors() => {
+                let [(from, low), (to, high)] = [from, to].map(|cell| self.lattice.project(cell));
+                floors = u64::from(low.abs_diff(high));
+                metric.length(shape, from, to)
+            }
+            Source::Metric(metric) => metric.length(shape, from, to),
             // Shaved, because an honest √2 is a little more than our diagonal, and `f32` rounds.
             Source::Custom(custom) => {
                 (f64::from((custom.steps)(from, to)) * STRAIGHT as f64 * (1.0 - 5e-7)).round()
@@ -248,6 +257,7 @@ impl<'a, B: LowerBound> Estimator<'a, B> {
             }
         };
         let weighted = length.saturating_mul(self.weight) / u64::from(UNWEIGHTED);
-        weighted.saturating_mul(self.cheapest).min(Self::CEILING)
+        let [added, alone] = self.floor_lengths.map(|length| length.saturating_mul(floors));
+        weighted.saturating_add(added).max(alone).saturating_mul(self.cheapest).min(Self::CEILING)
     }
 }

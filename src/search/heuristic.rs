@@ -14,7 +14,8 @@ use crate::{
 /// Each is a distance in straight steps, times the cheapest terrain on the grid, rounded down. One
 /// that never overestimates is *admissible*, and gives a shortest route. The named ones are not
 /// rescaled to suit the moves, so [`MANHATTAN`](Self::MANHATTAN) overestimates for diagonal moves;
-/// [`Route::is_shortest`](crate::Route::is_shortest) then says `false`.
+/// [`Route::is_shortest`](crate::Route::is_shortest) then says `false`. On a grid with floors they
+/// measure the plan, as seen from above.
 ///
 /// ```
 /// # use bevy_courser::prelude::*;
@@ -168,7 +169,14 @@ impl Heuristic {
         let is_safe = weight <= safe_weight.into()
             && !(self.asks_for_landmarks() && self.weight > UNWEIGHTED);
         let quality = if is_safe { when_safe } else { Quality::Overestimates };
-        Estimator::new(source, view, [weight, self.weight.into()], quality)
+        let mut estimator = Estimator::new(source, view, [weight, self.weight.into()], quality);
+        if view.moves.changes_floors() && matches!(self.formula, Formula::Auto | Formula::Landmarks)
+        {
+            let lengths = view.tightest.0.floor_lengths(safe_weight, &view.moves);
+            estimator.floor_lengths =
+                lengths.map(|it| it * u64::from(self.weight) / u64::from(UNWEIGHTED));
+        }
+        estimator
     }
 }
 

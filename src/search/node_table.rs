@@ -23,6 +23,9 @@ pub(crate) struct NodeTable {
 }
 
 impl NodeTable {
+    /// A search goes no further, which at the finest prices is 250 million steps of plain ground.
+    pub const LONGEST: u64 = 1 << 54;
+
     /// Forgets everything. No `g` of the coming search may pass `longest`.
     pub fn begin(&mut self, nodes: usize, longest: u64) {
         let span = (longest + 1) << FLAG_BITS;

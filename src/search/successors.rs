@@ -64,9 +64,17 @@ impl<const MOVES: usize, const PRICED: bool> Graph for ByMoveMasks<'_, MOVES, PR
         while better != 0 {
             let via = better.trailing_zeros() as usize & 7;
             better &= better - 1;
-            let (node, g) = reach(via);
+            let (node, further) = reach(via);
             let cell = from + masks.offsets[parity][via];
-            frontier.open(Successor { node, cell, g, via: via as Via });
+            let (step, via) = (|| &view.moves.list[via], via as Via);
+            if !(PRICED && view.prices.have_extras()) {
+                frontier.open(Successor { node, cell, g: further, via });
+            } else if view.prices.dearest_toll == 0 {
+                let g = further + step().length * view.surcharge(cell);
+                frontier.offer(Successor { node, cell, g, via });
+            } else if let Some((_, cost)) = view.take(step(), from, |_| true) {
+                frontier.offer(Successor { node, cell, g: g + cost, via });
+            }
         }
         if PRICED {
             view.each_link(from, Direction::Forward, |(node, cell), cost| {

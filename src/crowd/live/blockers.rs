@@ -11,7 +11,6 @@ use crate::{
     crowd::pibt::AgentIndex,
     geometry::{Cell, Cost},
     index::IndexedMap,
-    query::Approach,
 };
 
 /// It lasts for one tick.
@@ -38,13 +37,13 @@ impl Blockers {
         is_near_group: bool,
     ) {
         let Some(route) = route.filter(|_| state.status() == Status::Following) else { return };
-        let approach = state.intent.destination().map_or(Approach::ON, |it| it.approach);
+        let Some(destination) = state.intent.destination() else { return };
         let way = WayAhead { view: &state.view(map), agent: state, route: Some(route) };
         if crowd.must_gather(who, way, is_near_group) {
             crowd[who].wanted = None;
             if self.searches_left > 0 {
                 self.searches_left -= 1;
-                let (place, moves, cost) = crowd.find_place(who, way, route.aim, approach);
+                let (place, moves, cost) = crowd.find_place(who, way, route.aim, destination);
                 crowd.claim(who, Some(place));
                 crowd[who].wanted = moves.last().map(|leg| leg.step(map.shape(), state.cell()));
                 crowd[who].stall = StallClock::new(state.cell());

@@ -98,7 +98,8 @@ impl Crowd {
         if self.find(place, Hold::On, Some).is_some() {
             return 0;
         }
-        let way = |step: Step| self.shape.centre(step.to) - self.shape.centre(step.from);
+        let way =
+            |step: Step| self.lattice.shape.centre(step.to) - self.lattice.shape.centre(step.from);
         let mut least = WHOLE;
         self.find(place, Hold::Leaving, |leader| {
             let ahead = self[leader].occupancy;

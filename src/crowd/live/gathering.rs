@@ -4,9 +4,9 @@ use super::{
     Crowd, cell_search::CellSearch, member::Member, reservations::Hold, way_ahead::WayAhead,
 };
 use crate::{
+    agent::Destination,
     crowd::pibt::AgentIndex,
-    geometry::{Cell, Cost, StepKind, squared_distance},
-    query::Approach,
+    geometry::{Cell, Cost, StepKind},
     route::{Leg, legs},
 };
 
@@ -26,7 +26,7 @@ impl Crowd {
         let reach = (size / 2).isqrt() + 3;
         claim.is_none()
             && goal.is_some_and(|goal| {
-                squared_distance(self.shape, occupancy.cell, self.bounds.clamp(goal))
+                self.lattice.squared_distance(occupancy.cell, self.bounds.clamp(goal), u64::MAX)
                     <= reach * reach
             })
     }
@@ -50,7 +50,7 @@ impl Crowd {
         // As the crow flies, a group beyond a wall is near too.
         let steps = (usize::MAX - unused) as u64;
         let is_direct =
-            steps.pow(2) <= 4 * squared_distance(self.shape, member.occupancy.cell, end);
+            steps.pow(2) <= 4 * self.lattice.squared_distance(member.occupancy.cell, end, 1);
         let is_taken = self.settler((who, end)).is_some()
             || self.find((who, end), Hold::Claimed, Some).is_some();
         is_taken
@@ -65,8 +65,9 @@ impl Crowd {
         who: AgentIndex,
         way: WayAhead,
         goal: Cell,
-        approach: Approach,
+        Destination { goals, approach }: &Destination,
     ) -> (Cell, Vec<Leg>, Cost) {
+        let target = goals.target_at(goal);
         let here = self[who].occupancy.cell;
         let is_idle = |other: &Member| other.since.is_none();
         let is_group = |at| {
@@ -76,8 +77,8 @@ impl Crowd {
                 })
         };
         let is_claimed = |at| self.find((who, at), Hold::Claimed, Some).is_some();
-        let in_range = |at| approach.is_in_range(way.view, at, goal);
-        let is_near_enough = |at| approach.is_met(way.view, at, goal);
+        let in_range = |at| approach.is_in_range(way.view, at, target);
+        let is_near_enough = |at| approach.is_met(way.view, at, target);
         let suits = |at| {
             let mut touches = is_near_enough(at);
             way.each_move(at, |_, next| touches = touches || is_group(next) || is_claimed(next));
@@ -88,10 +89,10 @@ impl Crowd {
         };
 
         let goal = self.bounds.clamp(goal);
-        let distance = |at| squared_distance(self.shape, at, goal);
+        let distance = |at| way.view.crow_flight(at, goal);
         // Any cell in range will do, so there the nearest to the agent is the best.
         let rank = |at| match in_range(at) {
-            Some(true) => (0, squared_distance(self.shape, at, here)),
+            Some(true) => (0, way.view.crow_flight(at, here)),
             _ => (1, distance(at)),
         };
         let (mut search, mut best) = (CellSearch::new(here), None);
@@ -108,10 +109,10 @@ impl Crowd {
         }
         let place = best.unwrap_or(here);
         let moves = search.moves_to(place);
-        let cost = way
-            .view
-            .prices
-            .cost(legs::cost(way.view, here, moves.iter().rev().copied(), |_| true).unwrap_or(0));
+        let cost = way.view.prices.cost(
+            legs::costs(way.view, here, moves.iter().rev().copied(), |_| true)
+                .map_or(0, |[bare, _]| bare),
+        );
         (place, moves, cost)
     }
 }

@@ -26,8 +26,8 @@ impl Crowd {
         map: &IndexedMap,
         agents: impl Iterator<Item = (AgentId, &'a AgentState)>,
     ) -> Vec<AgentId> {
-        if (self.bounds, self.shape) != (map.bounds(), map.shape()) {
-            *self = Self { bounds: map.bounds(), shape: map.shape(), ..Self::default() };
+        if (self.bounds, self.lattice) != (map.bounds(), map.lattice()) {
+            *self = Self { bounds: map.bounds(), lattice: map.lattice(), ..Self::default() };
         }
         self.tick += 1;
         let revision = map.journal().revision();
@@ -87,7 +87,7 @@ impl Crowd {
                 state.displace(id, map, to, queue);
             }
             state.slot = Some(self.join(Member::new(id, footprint, Occupancy::of(state))));
-            if state.pose.point() != map.shape().centre(state.cell()) {
+            if state.pose.point() != map.cells().centre(state.cell()) {
                 events.push((id, CrowdEvent::Woken));
             }
             false
@@ -98,7 +98,7 @@ impl Crowd {
         }
     }
 
-    /// The free cell that is fewest moves from an agent, or else nearest as the crow flies. A `search`
+    /// The free cell that is fewest moves from an agent. A `search`
     /// carries on for the next agent from the same cell, so a whole army may be spawned on one.
     fn nearest_room(
         &self,
@@ -113,12 +113,6 @@ impl Crowd {
         let origin = (agent.cell(), view.profile.clone());
         search.take_if(|search| search.0 != origin);
         let (_, search) = search.get_or_insert_with(|| (origin, CellSearch::new(agent.cell())));
-        std::iter::from_fn(|| search.next(way, |_| Some(0))).find(|&cell| is_free(cell)).or_else(
-            || {
-                let found =
-                    view.cells().closest(agent.cell(), |cell| way.allows(cell) && is_free(cell))?;
-                found.1.first().copied()
-            },
-        )
+        std::iter::from_fn(|| search.next(way, |_| Some(0))).find(|&cell| is_free(cell))
     }
 }

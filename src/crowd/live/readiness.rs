@@ -2,7 +2,7 @@
 
 use super::{Crowd, Mobility, Participant, member::WHOLE, stall::StallClock};
 use crate::{
-    agent::{RequestQueue, Status, Stride},
+    agent::{Hold, RequestQueue, Status, Stride},
     crowd::pibt::AgentIndex,
     geometry::{Cost, Step},
     route::Route,
@@ -22,7 +22,7 @@ impl Participant<'_> {
         who: AgentIndex,
         queue: &mut RequestQueue,
     ) {
-        let (state, shape) = (&mut *self.state, crowd.shape);
+        let (state, shape) = (&mut *self.state, crowd.lattice.shape);
         let (is_idle, is_gathering) = (state.intent.is_idle(), state.progress.is_gathering());
         let out_of_turn = self.steps_left.is_some_and(|left| is_idle || left == 0);
         let is_barred =
@@ -71,8 +71,10 @@ impl Participant<'_> {
             return false;
         }
         let patience = Cost::STEP.0 * u64::from(self.patience.max(1));
-        // A step that takes long, as through mud, is no hold-up.
-        let is_walking = progress.stride().is_some_and(|stride| stride.done > 2 * Cost::STEP.0);
+        // A step that takes long, as through mud or a door, is no hold-up.
+        let is_walking = progress
+            .stride()
+            .is_some_and(|it| it.done > 2 * Cost::STEP.0 || it.hold == Hold::Given);
         let elapsed = if is_walking { 0 } else { self.allowance.min(Cost::STEP.0) };
         let remaining = if member.since.is_some() {
             progress.remaining()

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     crowd::pibt::AgentIndex,
-    geometry::{Cell, DIAGONAL, Footprint, Step, StepKind},
+    geometry::{Cell, Footprint, Step, StepKind},
 };
 
 #[derive(Clone, Copy)]
@@ -148,7 +148,7 @@ impl Crowd {
         let way = step.to - step.from;
         let is_taken = |from: Cell, way: Cell| {
             let goes = |step: Option<Step>| {
-                step.is_some_and(|it| it.to - it.from == way && it.kind == StepKind::Walk)
+                step.is_some_and(|it| it.to - it.from == way && it.kind != StepKind::Link)
             };
             let other = |hold| self.holder(from, hold).filter(|&other| Some(other) != except);
             other(Hold::On).is_some_and(|other| goes(self[other].booked))
@@ -159,8 +159,19 @@ impl Crowd {
             (is_taken(cell + across, down - across) || is_taken(cell + down, across - down))
                 .then_some(())
         };
-        let is_diagonal = step.length(self.shape) == DIAGONAL;
-        is_diagonal && footprint.find(step.from, crossing).is_some()
+        if step.kind == StepKind::Link {
+            return false;
+        }
+        if self.lattice.floor(step.from) == self.lattice.floor(step.to) {
+            return self.lattice.shape.is_diagonal(way)
+                && footprint.find(step.from, crossing).is_some();
+        }
+        let is_crossed = |(from, to)| {
+            let corners = self.lattice.corners_of([from, to]);
+            let mut others = (1..7).filter(|&nth| ![from, to].contains(&corners[nth]));
+            others.any(|nth| is_taken(corners[nth], corners[7 - nth] - corners[nth]))
+        };
+        footprint.under(step.from).zip(footprint.under(step.to)).any(is_crossed)
     }
 
     /// Whether a newcomer could be in some cells without touching anyone.

@@ -71,7 +71,7 @@ impl<A: Agents> LiveTimestep<'_, A> {
     }
 
     fn step_to(&self, who: AgentIndex, to: Cell) -> Step {
-        let (member, shape) = (&self.crowd[who], self.crowd.shape);
+        let (member, shape) = (&self.crowd[who], self.crowd.lattice.shape);
         let from = member.occupancy.cell;
         member.wanted.filter(|step| step.to == to).unwrap_or_else(|| Step::between(shape, from, to))
     }
@@ -89,11 +89,11 @@ impl<A: Agents> LiveTimestep<'_, A> {
         congestion: &Congestion,
         options: &mut Vec<(u64, Cell)>,
     ) {
-        let (member, shape) = (&self.crowd[who], self.crowd.shape);
+        let (member, shape) = (&self.crowd[who], self.crowd.lattice.shape);
         let (here, aim) = (member.occupancy.cell, way.aim().0);
         let (gap, heading) = (way.gap(here, aim), shape.offset(here, aim));
         let wanted = member.wanted.map(|step| step.to);
-        let usual_price = way.view.price(wanted.unwrap_or(here)).max(1);
+        let usual_price = way.price(wanted.unwrap_or(here)).max(1);
         let hindering = pusher.map(|pusher| self.with_way(pusher, |way| way.cell_after(2).0));
         let mut lots = scramble(self.crowd.tick << 32 | u64::from(who));
         way.each_move(here, |step, to| {
@@ -101,7 +101,10 @@ impl<A: Agents> LiveTimestep<'_, A> {
             let Some(trouble) = self.trouble(who, to).filter(|_| Some(to) != wanted) else {
                 return;
             };
-            let length = step.length * way.view.price(to).max(usual_price) / usual_price;
+            if !way.can_return([here, to]) {
+                return;
+            }
+            let length = way.gap(here, to) * way.price(to).max(usual_price) / usual_price;
             let waste = (length + way.gap(to, aim)).saturating_sub(gap);
             let side = u64::from(heading.perp_dot(step.axial) < 0) * WRONG_SIDE;
             let hinder = u64::from(hindering == Some(to)) * HINDER;

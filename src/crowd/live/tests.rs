@@ -67,7 +67,7 @@ fn two_agents_change_places_by_way_of_a_bay() {
         while let Some(id) = queue.pop() {
             let (state, route) = &mut agents.0[id.0 as usize];
             let result = Query::default().finish(map, &state.request().unwrap(), &mut ());
-            if let Answer::Adopted(new) = state.receive(result) {
+            if let Answer::Adopted(new) = state.receive(result, map, || None) {
                 *route = Some(new);
             }
         }
@@ -82,7 +82,7 @@ fn two_agents_change_places_by_way_of_a_bay() {
                 steps_left: None,
                 permit: Some(&mut permit),
             };
-            movement.run(state, |_| {});
+            movement.run(state, |_, _| {});
             permit.report(state, None);
         }
         assert!(agents.0[0].0.pose.point().distance(agents.0[1].0.pose.point()) > 0.7);

@@ -4,9 +4,9 @@
 
 use crate::{
     agent::{AgentState, Detour},
-    geometry::{Cell, Move, Step, StepKind},
+    geometry::{Cell, Move, STRAIGHT, Step, StepKind},
     graph::View,
-    route::{Leg, Route},
+    route::{Leg, Route, legs},
 };
 
 /// The most steps ahead that an agent aims for.
@@ -41,7 +41,27 @@ impl WayAhead<'_> {
     /// The length between two cells over open ground.
     #[inline]
     pub fn gap(self, from: Cell, to: Cell) -> u64 {
-        self.view.tightest.0.length(self.view.shape(), from, to)
+        let (metric, lattice) = (self.view.tightest.0, self.view.lattice());
+        if !lattice.has_floors() {
+            return metric.length(lattice.shape, from, to);
+        }
+        let [(from, low), (to, high)] = [from, to].map(|cell| lattice.project(cell));
+        metric.length(lattice.shape, from, to) + STRAIGHT * u64::from(low.abs_diff(high))
+    }
+
+    /// With cost layers, so that it does not step aside into danger.
+    #[inline]
+    pub fn price(self, cell: Cell) -> u64 {
+        self.view.price(cell) + self.view.surcharge(cell)
+    }
+
+    /// Whether a step aside leaves it a way back. One over a ledge could lose the goal for good.
+    #[inline]
+    pub fn can_return(self, [from, to]: [Cell; 2]) -> bool {
+        let view = self.view;
+        view.is_reversible()
+            || !view.moves.is_symmetric()
+            || view.cost_of(Step::between(view.shape(), to, from)).is_some()
     }
 
     /// The furthest cell that the way leads straight toward, and the steps to it.
@@ -54,7 +74,7 @@ impl WayAhead<'_> {
                 break;
             }
             let end = self.view.shape().shift(aim.0, leg.offset * count as i32);
-            length += self.view.shape().step_length(leg.offset) * count as u64;
+            length += self.gap(aim.0, self.view.shape().shift(aim.0, leg.offset)) * count as u64;
             if self.gap(start, end) < length {
                 return if aim.1 > 0 {
                     aim
@@ -127,40 +147,42 @@ impl WayAhead<'_> {
         is_free: impl Fn(Cell) -> bool,
     ) -> Option<Detour> {
         let view = self.view;
-        let mut old = [Cell::ZERO; Detour::MOST_MOVES];
-        let (mut end, mut replaces) = (self.agent.cell(), 0);
-        let mut dearest = view.price(end).max(view.price(at));
+        let ([start, here], none) =
+            ([at, self.agent.cell()], [Leg::new(Cell::ZERO, 1); Detour::MOST_MOVES]);
+        let (mut old, mut end, mut dearest) = (none, here, self.price(here).max(self.price(at)));
         let offsets =
             self.legs().flat_map(|leg| std::iter::repeat_n(leg.offset, leg.count as usize));
         offsets.take(skipped).enumerate().for_each(|(nth, offset)| {
-            (old[nth], end) = (offset, view.shape().shift(end, offset));
-            let price = view.price(end);
-            dearest = dearest.max(price);
-            replaces += price * self.view.shape().step_length(offset);
+            (old[nth].offset, end) = (offset, view.shape().shift(end, offset));
+            dearest = dearest.max(self.price(end));
         });
 
-        let (mut moves, mut count, mut cost) =
-            ([Leg::new(Cell::ZERO, 1); Detour::MOST_MOVES], 0, 0);
+        let (mut moves, mut count) = (none, 0);
         while at != end {
-            let (left, parallel) = (self.gap(at, end), *old.get(count)?);
-            let mut best: Option<(u64, Cell, Cell, u64)> = None;
+            let (left, parallel) = (self.gap(at, end), old.get(count)?.offset);
+            let mut best: Option<(u64, Cell, Cell)> = None;
             self.each_move(at, |step, to| {
                 let gap = self.gap(to, end);
                 if gap >= left {
                     return;
                 }
-                let price = view.price(to);
-                let score =
-                    2 * (step.length * price + gap * dearest) + u64::from(step.axial != parallel);
+                let price = self.price(to);
+                let score = 2 * (self.gap(at, to) * price + gap * dearest)
+                    + u64::from(step.axial != parallel);
                 if price <= dearest && best.is_none_or(|(least, ..)| score < least) && is_free(to) {
-                    best = Some((score, step.axial, to, step.length * price));
+                    best = Some((score, step.axial, to));
                 }
             });
-            let (_, offset, to, price) = best?;
-            (moves[count].offset, at) = (offset, to);
-            (count, cost) = (count + 1, cost + price);
+            (_, moves[count].offset, at) = best?;
+            count += 1;
         }
-        let [cost, replaces] = [cost, replaces].map(|it| view.prices.cost(it));
+        let [cost, replaces] =
+            [(start, &moves[..count]), (here, &old[..skipped])].map(|(from, legs)| {
+                view.prices.cost(
+                    legs::costs(view, from, legs.iter().copied(), |_| true)
+                        .map_or(0, |[bare, _]| bare),
+                )
+            });
         Some(Detour { moves, count, cost, skipped: (skipped, replaces) })
     }
 }

@@ -1,7 +1,7 @@
 //! The open cells of a grid, numbered without gaps, and the moves between them.
 
 use crate::{
-    geometry::{Bounds, Cell, Move, Node},
+    geometry::{Bounds, Cell, Lattice, Node},
     graph::{Direction, View},
 };
 
@@ -17,6 +17,8 @@ pub(super) struct Adjacency {
     /// `None` if they are the exits.
     entries: Option<Lists>,
     has_diagonals: bool,
+    /// Only if moves lead between floors.
+    lattice: Option<Lattice>,
 }
 
 /// A list of vertices for each vertex. Each is padded with its own vertex to a multiple of four, so
@@ -48,8 +50,8 @@ impl Lists {
 
 impl Adjacency {
     pub fn new(view: &View) -> Self {
-        let is_open = |node: &Node| view.prices.of(view.terrain()[*node as usize]) > 0;
-        let nodes: Vec<Node> = (0..view.node_count() as Node).filter(is_open).collect();
+        let nodes: Vec<Node> =
+            (0..).zip(view.openings()).filter(|it| it.1).map(|it| it.0).collect();
         let mut vertices = vec![Vertex::MAX; view.node_count()];
         (0..).zip(&nodes).for_each(|(vertex, &node)| vertices[node as usize] = vertex);
         let lists = |direction| {
@@ -67,12 +69,13 @@ impl Adjacency {
             }
             lists
         };
-        let is_directed = !view.moves.is_symmetric() || !view.links().is_empty();
+        let is_directed = !view.is_reversible() || view.prices.linked;
         Self {
             bounds: view.bounds(),
             exits: lists(Direction::Forward),
             entries: is_directed.then(|| lists(Direction::Backward)),
-            has_diagonals: view.moves.list.iter().any(Move::is_diagonal),
+            has_diagonals: view.moves.list.iter().any(|step| step.is_diagonal),
+            lattice: view.moves.changes_floors().then(|| view.lattice()),
             nodes,
             vertices,
         }
@@ -94,11 +97,33 @@ impl Adjacency {
         Some(self.vertices[self.bounds.node(cell)? as usize]).filter(|&it| it != Vertex::MAX)
     }
 
-    /// The ends of the diagonal that a move crosses.
+    /// Whether a move crosses a diagonal whose ends pass a test.
     #[inline]
-    pub fn crossed_by(&self, from: Vertex, to: Vertex) -> Option<[Vertex; 2]> {
-        let (from, to) = self.has_diagonals.then(|| (self.cell(from), self.cell(to)))?;
-        ((to - from).abs() == Cell::ONE).then_some(())?;
-        Some([self.vertex(from.with_x(to.x))?, self.vertex(from.with_y(to.y))?])
+    pub fn crosses(
+        &self,
+        from: Vertex,
+        to: Vertex,
+        is_taken: impl Fn([Vertex; 2]) -> bool,
+    ) -> bool {
+        if !self.has_diagonals && self.lattice.is_none() {
+            return false;
+        }
+        let (from, to) = (self.cell(from), self.cell(to));
+        let is_taken =
+            |a, b| self.vertex(a).zip(self.vertex(b)).is_some_and(|it| is_taken(it.into()));
+        match self
+            .lattice
+            .filter(|it| it.floor(from) != it.floor(to))
+            .map(|it| it.corners_of([from, to]))
+        {
+            Some(corners) => {
+                (1..4).any(|nth| corners[nth] != from && is_taken(corners[nth], corners[7 - nth]))
+            }
+            None => {
+                self.has_diagonals
+                    && (to - from).abs() == Cell::ONE
+                    && is_taken(from.with_x(to.x), from.with_y(to.y))
+            }
+        }
     }
 }

@@ -140,7 +140,7 @@ impl Timestep for Turn<'_> {
         let crosses = |[a, b]: [Vertex; 2]| self.is_moving(a, b) || self.is_moving(b, a);
         let is_free = self.bookings[vertex as usize] == NONE
             && !self.is_moving(vertex, here)
-            && !self.graph.crossed_by(here, vertex).is_some_and(crosses);
+            && !self.graph.crosses(here, vertex, crosses);
         if is_free {
             (self.bookings[vertex as usize], self.next[who as usize]) = (who, vertex);
         }

@@ -6,8 +6,8 @@ use bevy_transform::components::Transform;
 use glam::{Vec2, Vec3};
 
 use crate::{
-    agent::{AgentState, Status},
-    geometry::{Cell, Cost, Step},
+    agent::{AgentState, Point, Status},
+    geometry::{Cell, Cost, Floors, Step},
     plugin::{
         Displaced, NavGrid, RouteFailed, goal::record::GoalRecord, nav_grid::binding::GridBinding,
     },
@@ -34,10 +34,22 @@ use crate::{
 pub struct Journey {
     #[reflect(skip_serializing)]
     pub(in crate::plugin) binding: GridBinding,
+    #[reflect(ignore)]
+    shown: Shown,
     #[reflect(skip_serializing)]
     pub(in crate::plugin) state: AgentState,
     #[reflect(ignore)]
     pub(in crate::plugin) record: GoalRecord,
+}
+
+/// An agent's `Transform` as the plugin last left or found it. If it is any other, the game has set it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Shown {
+    /// As [`NavGrid::read`] gives them, for the centre of the agent's own cell.
+    flat: Vec2,
+    level: f32,
+    /// How far above the ground it rides.
+    lift: f32,
 }
 
 impl Journey {
@@ -65,7 +77,7 @@ impl Journey {
         Some((stride.step?, stride.fraction_at(self.state.pose.shown)))
     }
 
-    /// What the rest of its route costs, from [`cell`](Self::cell).
+    /// What the rest of its route costs, from [`cell`](Self::cell), apart from cost layers.
     pub fn remaining(&self) -> Cost {
         self.state.progress.remaining()
     }
@@ -91,27 +103,58 @@ impl Journey {
         self.state.request()
     }
 
-    /// Sets its `Transform` to a point in cells.
+    /// Sets its `Transform` to a point, as far above the ground as the game has it.
     #[inline]
     pub(in crate::plugin) fn show(
         &mut self,
         nav: &NavGrid,
-        point: Vec2,
+        point: Point,
         transform: &mut Mut<Transform>,
     ) {
-        let translation = nav.position_of(
-            point + self.unit_offset(nav),
-            Some(transform.translation),
-            self.binding.is_child,
-        );
+        let level = nav.read(transform.translation, self.binding.is_child).1;
+        if level.to_bits() != self.shown.level.to_bits() {
+            self.shown.lift = level - nav.elevation(self.state.pose.shown);
+        }
+        let middle = point + self.unit_offset(nav).extend(0.0).extend(0.0);
+        let translation = nav.position_of(middle, self.shown.lift, self.binding.is_child);
         transform.reborrow().map_unchanged(|whole| &mut whole.translation).set_if_neq(translation);
-        self.state.pose.shown = self.point_at(nav, translation);
+        ((self.shown.flat, self.shown.level), self.state.pose.shown) =
+            (self.read(nav, translation), point);
     }
 
-    /// The point in cells that a position shows it at.
+    /// Shows it where the last tick left it.
     #[inline]
-    pub(in crate::plugin) fn point_at(&self, nav: &NavGrid, position: Vec3) -> Vec2 {
-        nav.point_of(position, self.binding.is_child) - self.unit_offset(nav)
+    pub(in crate::plugin) fn show_at_rest(
+        &mut self,
+        nav: &NavGrid,
+        transform: &mut Mut<Transform>,
+    ) {
+        self.show(nav, self.state.pose.point(), transform);
+    }
+
+    /// Takes in where the game shows it, and returns that cell and point.
+    pub(in crate::plugin) fn find(
+        &mut self,
+        nav: &NavGrid,
+        transform: &Transform,
+    ) -> (Cell, Point) {
+        (self.shown.flat, self.shown.level) = self.read(nav, transform.translation);
+        let (cell, point) = nav.locate((self.shown.flat, self.shown.level));
+        self.state.pose.shown = point;
+        (cell, point)
+    }
+
+    /// Has it keep the height above the ground at which it has been [found](Self::find).
+    pub(in crate::plugin) fn keep_lift(&mut self, nav: &NavGrid) {
+        let lift = self.shown.level - nav.elevation(self.state.pose.shown);
+        // One that is spawned inside a hill must not stay under the ground for good.
+        self.shown.lift = if nav.has_hills() { lift.max(0.0) } else { lift };
+    }
+
+    #[inline]
+    pub(super) fn read(&self, nav: &NavGrid, position: Vec3) -> (Vec2, f32) {
+        let (flat, level) = nav.read(position, self.binding.is_child);
+        (flat - self.unit_offset(nav), level)
     }
 
     #[inline]
@@ -119,10 +162,15 @@ impl Journey {
         nav.shape().unit_offset(self.state.profile(&nav.map).size())
     }
 
-    /// Whether the game has set the `Transform` since the plugin last looked.
+    /// Whether the game has moved it since the plugin last looked: within the plane, or to another floor.
     #[inline]
     pub(in crate::plugin) fn was_moved(&self, nav: &NavGrid, transform: &Transform) -> bool {
-        self.point_at(nav, transform.translation) != self.state.pose.shown
+        let (flat, level) = self.read(nav, transform.translation);
+        let is_off_floor =
+            |floors: Floors| floors.at(level - nav.elevation(self.state.pose.shown)) != 0.0;
+        flat != self.shown.flat
+            || (level.to_bits() != self.shown.level.to_bits()
+                && nav.stack().is_some_and(is_off_floor))
     }
 
     /// Shows it on the cell that it has been put on, and returns the event that tells of that.
@@ -133,7 +181,7 @@ impl Journey {
         nav: &NavGrid,
         transform: &mut Mut<Transform>,
     ) -> Displaced {
-        self.show(nav, self.state.pose.point(), transform);
+        self.show_at_rest(nav, transform);
         Displaced { entity, from, to: self.cell() }
     }
 

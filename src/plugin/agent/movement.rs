@@ -5,12 +5,16 @@ use bevy_reflect::prelude::*;
 use bevy_time::{Fixed, Time};
 use bevy_transform::components::Transform;
 
-use super::journey::Journey;
+use super::{hand_over::HandOver, journey::Journey};
 use crate::{
     agent::Movement,
     crowd::live::CrowdPermit,
     geometry::{Cell, Step},
-    plugin::{Agent, NavGrid, SelfMoved, Solid, crowd::GridCrowd, goal::arrival::arrive_if_there},
+    map::LinkKind,
+    plugin::{
+        Agent, NavGrid, SelfMoved, Solid, crowd::GridCrowd, goal::arrival::arrive_if_there,
+        planner::Planner,
+    },
     route::Route,
 };
 
@@ -45,8 +49,8 @@ pub struct OutOfSteps {
     pub cell: Cell,
 }
 
-/// An agent has come out of the far end of a [link](crate::Grid::link). It waited at the near end
-/// for as long as the link costs, while [`Journey::step`] told how far it had got.
+/// An agent has come out of the far end of a [link](crate::Grid::link). That took as long as the
+/// link costs, while [`Journey::step`] told how far it had got, unless it was [handed over](HandOver).
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TookLink {
@@ -56,6 +60,8 @@ pub struct TookLink {
     pub from: Cell,
     /// The cell it came out on.
     pub to: Cell,
+    /// What the link was.
+    pub kind: LinkKind,
 }
 
 #[derive(QueryData)]
@@ -70,17 +76,22 @@ pub(in crate::plugin) struct Walker {
     self_moved: Has<SelfMoved>,
     paused: Has<Paused>,
     solid: Has<Solid>,
+    handed_over: Has<HandOver>,
 }
 
 pub(in crate::plugin) fn advance(
     time: Res<Time>,
-    mut grids: Query<(&NavGrid, &mut GridCrowd)>,
+    mut grids: Query<(&NavGrid, &mut GridCrowd, &mut Planner)>,
     mut walkers: Query<Walker, With<Moving>>,
     mut commands: Commands,
 ) {
     for mut walker in &mut walkers {
         let (entity, route, state) = (walker.entity, walker.route, &walker.journey.state);
-        let Some((nav, crowd)) = walker.journey.grid().and_then(|grid| grids.get_mut(grid).ok())
+        if walker.handed_over && !state.is_handed_over() {
+            commands.entity(entity).try_remove::<HandOver>();
+        }
+        let Some((nav, crowd, mut planner)) =
+            walker.journey.grid().and_then(|grid| grids.get_mut(grid).ok())
         else {
             commands.entity(entity).try_remove::<Moving>();
             continue;
@@ -95,7 +106,7 @@ pub(in crate::plugin) fn advance(
         if !is_busy {
             commands.entity(entity).try_remove::<Moving>();
         }
-        if walker.journey.was_moved(nav, &walker.transform) {
+        if state.is_handed_over() || walker.journey.was_moved(nav, &walker.transform) {
             continue;
         }
         if !walker.self_moved {
@@ -103,6 +114,12 @@ pub(in crate::plugin) fn advance(
                 if walker.paused || !is_busy { 0 } else { walker.agent.allowance(&time) };
             walker.walk(nav, allowance, permit.as_mut(), &mut commands);
             walker.turn(nav, time.delta_secs());
+        }
+        if let Some((step, kind)) = walker.journey.state.take_hand_over() {
+            commands.entity(entity).try_insert(HandOver { step, kind });
+        }
+        if walker.journey.state.is_due_to_reconsider() {
+            walker.journey.state.reconsider_now(entity.into(), &mut planner.queue);
         }
         let mut has_arrived = false;
         if walker.journey.state.progress.stride().is_none() {
@@ -135,19 +152,19 @@ impl WalkerItem<'_, '_> {
             steps_left: self.steps_left.as_ref().map(|left| left.0),
             permit,
         };
-        movement.run(&mut journey.state, |Step { from, to, .. }| {
-            commands.trigger(TookLink { entity, from, to });
+        movement.run(&mut journey.state, |Step { from, to, .. }, kind| {
+            commands.trigger(TookLink { entity, from, to, kind });
         });
         if let Some((component, left)) = self.steps_left.as_mut().zip(movement.steps_left) {
             component.set_if_neq(StepsLeft(left));
         }
-        journey.show(nav, journey.state.pose.point(), &mut self.transform);
+        journey.show_at_rest(nav, &mut self.transform);
     }
 
     fn turn(&mut self, nav: &NavGrid, seconds: f32) {
         let stride = self.journey.state.progress.stride();
         let stride =
-            stride.filter(|stride| self.agent.turn_rate > 0.0 && !self.paused && !stride.is_link());
+            stride.filter(|stride| self.agent.turn_rate > 0.0 && !self.paused && !stride.teleports);
         if let Some(wanted) =
             stride.and_then(|stride| nav.facing(stride.ends, self.journey.binding.is_child))
         {
@@ -170,6 +187,7 @@ pub(in crate::plugin) fn interpolate(
 ) {
     for (mut journey, mut transform) in &mut agents {
         if let Some(nav) = journey.grid().and_then(|grid| grids.get(grid).ok())
+            && !journey.state.is_handed_over()
             && !journey.was_moved(nav, &transform)
         {
             let point = journey.state.pose.point_during_tick(time.overstep_fraction());

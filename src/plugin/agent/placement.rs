@@ -57,12 +57,11 @@ pub(in crate::plugin) fn place_agents(
         let is_child = parent.is_some_and(|parent| parent.parent() == grid);
         journey.bypass_change_detection().binding.is_child = is_child;
         let same_place = current == Some(grid) && seen.is_placed_like(nav, is_child);
-        if same_place && !journey.was_moved(nav, transform) {
+        if same_place && (journey.state.is_handed_over() || !journey.was_moved(nav, transform)) {
             return;
         }
-        let point = journey.point_at(nav, transform.translation);
-        let cell = nav.cell_under(point);
-        journey.state.pose.shown = point;
+        let (cell, point) = journey.find(nav, transform);
+        journey.keep_lift(nav);
         if same_place && self_moved && journey.state.keep_up(&nav.map, route, cell, point) {
             arrive_if_there(agent, &journey, route, nav, &mut commands);
             return;

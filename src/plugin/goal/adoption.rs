@@ -9,7 +9,9 @@ use super::{Place, flow_field::FlowField};
 use crate::{
     OnRemove,
     agent::{Destination, Status},
-    plugin::{Goal, Journey, NavGrid, planner::Planner},
+    geometry::Extent,
+    map::Profile,
+    plugin::{Agent, Goal, Journey, NavGrid, Obstacle, planner::Planner},
     query::Goals,
     route::{NoRoute, Route},
 };
@@ -20,44 +22,87 @@ pub(in crate::plugin) struct Tracking;
 
 #[derive(SystemParam)]
 pub(in crate::plugin) struct Places<'w, 's> {
-    transforms: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>,
-    fields: Query<'w, 's, &'static FlowField>,
+    entities: Query<'w, 's, Whereabouts>,
+    fields: Query<'w, 's, Ref<'static, FlowField>>,
 }
 
+type Whereabouts = (
+    &'static Transform,
+    Option<&'static ChildOf>,
+    Option<&'static Obstacle>,
+    Option<&'static Profile>,
+    Has<Agent>,
+);
+
 impl Places<'_, '_> {
-    /// Also fills `targets` with the entity of each cell.
+    /// Also notes in the journey the entity of each cell.
     fn resolve(
         &self,
-        goal: &Goal,
+        goal: &Ref<Goal>,
         grid: Option<(Entity, &NavGrid)>,
-        targets: &mut Vec<Entity>,
-    ) -> Destination {
-        targets.clear();
-        let goals = match (&goal.place, grid) {
+        journey: &mut Journey,
+    ) -> Goals {
+        journey.record.targets.clear();
+        match (&goal.place, grid) {
             (&Place::Cell(cell), _) => Goals::One(cell),
             (Place::Cells(cells), _) => Goals::Many(Arc::clone(&cells.0)),
+            (Place::Route(cells, _), _) => {
+                cells.0.last().map_or(Goals::Many(Arc::default()), |&it| Goals::One(it))
+            }
+            (&Place::Cell3d(cell), Some((_, nav))) => Goals::One(nav.cell(cell)),
             (&Place::Position(position), Some((_, nav))) if position.is_finite() => {
                 Goals::One(nav.cell_at(position))
             }
-            (Place::Entities(_), Some((grid, nav))) => {
-                let mut cells = goal.entities().filter_map(|entity| {
-                    let (transform, parent) = self.transforms.get(entity).ok()?;
-                    targets.push(entity);
-                    Some(nav.cell_of(transform, parent.is_some_and(|it| it.parent() == grid)))
-                });
-                match (cells.next(), cells.next()) {
-                    (Some(only), None) => Goals::One(only),
-                    (first, second) => {
-                        Goals::Many(first.into_iter().chain(second).chain(cells).collect())
-                    }
-                }
+            (Place::Entities(_), Some(grid)) => {
+                self.of_entities(goal, grid, &mut journey.record.targets)
             }
             _ => {
                 let flow = goal.field().and_then(|it| self.fields.get(it).ok());
-                Goals::Many(flow.map_or_else(Arc::default, |flow| Arc::clone(&flow.goals)))
+                match flow.as_ref().zip(grid) {
+                    Some((flow, (_, nav))) if !flow.seeds.are_plain() => {
+                        let known = journey.state.intent.destination();
+                        match known.filter(|_| !flow.is_changed() && !goal.is_changed()) {
+                            Some(destination) => destination.goals.clone(),
+                            None => flow.end_from(nav, journey.cell()),
+                        }
+                    }
+                    _ => Goals::Many(
+                        flow.map_or_else(Arc::default, |it| Arc::clone(&it.seeds.cells)),
+                    ),
+                }
             }
+        }
+    }
+
+    fn of_entities(
+        &self,
+        goal: &Goal,
+        (grid, nav): (Entity, &NavGrid),
+        targets: &mut Vec<Entity>,
+    ) -> Goals {
+        let mut found = goal.entities().filter_map(|entity| {
+            let (transform, parent, obstacle, profile, is_agent) =
+                self.entities.get(entity).ok()?;
+            targets.push(entity);
+            let (size, extent) = match (obstacle, profile.unwrap_or(nav.profile()).size()) {
+                (_, width) if is_agent => ([width; 2], Extent::of_unit(width, nav.shape())),
+                (Some(obstacle), _) => (obstacle.size.into(), Extent::rectangle(obstacle.size)),
+                (None, _) => ([1; 2], Extent::CELL),
+            };
+            Some((
+                nav.cell_of(
+                    transform.translation,
+                    size,
+                    parent.is_some_and(|it| it.parent() == grid),
+                ),
+                extent,
+            ))
+        });
+        let (cells, extents): (Vec<_>, Vec<_>) = match (found.next(), found.next()) {
+            (Some((only, Extent::CELL)), None) => return Goals::One(only),
+            (first, second) => first.into_iter().chain(second).chain(found).unzip(),
         };
-        Destination { goals, approach: goal.approach }
+        Goals::Wide(Arc::new((cells, extents)))
     }
 }
 
@@ -79,13 +124,17 @@ pub(in crate::plugin) fn adopt(
         }
         let grid = journey.grid().and_then(|grid| Some((grid, grids.get_mut(grid).ok()?)));
         let nav = grid.as_ref().map(|(grid, (nav, _))| (*grid, *nav));
-        let destination =
-            places.resolve(&goal, nav, &mut journey.bypass_change_detection().record.targets);
+        let goals = places.resolve(&goal, nav, journey.bypass_change_detection());
+        let destination = Destination { goals, approach: goal.approach };
         let again = goal.is_changed() && matches!(journey.status(), Status::Failed(_));
-        if goal.is_changed() && (again || journey.record.goal.as_ref() != Some(&goal)) {
+        let is_new = goal.is_changed() && (again || journey.record.goal.as_ref() != Some(&goal));
+        // Another route to the same cell is another order.
+        let is_redirected =
+            is_new && (goal.given_route().is_some() || journey.record.given_route().is_some());
+        if is_new {
             journey.record.begin(Some(Goal::clone(&goal)));
         }
-        if again || journey.state.intent.destination() != Some(&destination) {
+        if again || is_redirected || journey.state.intent.destination() != Some(&destination) {
             journey.state.intent.set_destination(destination);
             match grid {
                 Some((_, (_, mut planner))) => planner.queue.ask(agent.into(), &mut journey.state),

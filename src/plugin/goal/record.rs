@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 
-use crate::{plugin::Goal, route::NoRoute};
+use crate::{geometry::Cell, plugin::Goal, route::NoRoute};
 
 /// What always holds: it has a goal just when the agent has a destination, and the game is told of
 /// one goal's failure once for each reason in a row.
@@ -24,6 +24,11 @@ impl GoalRecord {
     /// The entity of the flow field that it follows.
     pub fn field(&self) -> Option<Entity> {
         self.goal.as_ref()?.field()
+    }
+
+    /// The cells and the waypoints of the route that it has been given.
+    pub fn given_route(&self) -> Option<[&[Cell]; 2]> {
+        self.goal.as_ref()?.given_route()
     }
 
     /// Tells whether a route is not the first answer to this goal.

@@ -5,15 +5,16 @@ use bevy_transform::components::Transform;
 use glam::Affine3A;
 
 use crate::{
-    agent::EditReview,
-    geometry::{Cell, Layout, Shape},
-    map::Revision,
-    plugin::{Journey, NavGrid, planner::Planner},
-    route::Route,
+    agent::{EditReview, MapBefore, Reaction, Status},
+    geometry::{Cell, Lattice, Layout},
+    plugin::{Journey, NavGrid, RouteFailed, planner::Planner},
+    route::{NoRoute, Route},
 };
 
-/// An agent has been put on the nearest free cell: an edit buried it, or it is
-/// [`Solid`](crate::Solid) and was placed where another is.
+/// An agent has been put on the nearest free cell that it could have walked to: an edit buried it or
+/// took its ground away, or it is [`Solid`](crate::Solid) and was placed where another is.
+///
+/// If there is no such cell, it stays where it is until there is.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Displaced {
@@ -28,14 +29,14 @@ pub struct Displaced {
 /// A grid as it was at the last tick.
 #[derive(Component, Default)]
 pub(in crate::plugin) struct LastSeen {
-    revision: Option<Revision>,
+    map: Option<MapBefore>,
     /// With the size of its own profile.
-    layout: Option<(Layout, Shape, u32)>,
+    layout: Option<(Layout, Lattice, u32)>,
     placement: Option<[Affine3A; 2]>,
 }
 
-fn layout_of(nav: &NavGrid) -> (Layout, Shape, u32) {
-    (nav.layout, nav.shape(), nav.profile().size())
+fn layout_of(nav: &NavGrid) -> (Layout, Lattice, u32) {
+    (nav.layout, nav.map.lattice(), nav.profile().size())
 }
 
 impl LastSeen {
@@ -47,7 +48,7 @@ impl LastSeen {
     /// Whether it has been neither moved nor replaced.
     pub fn is_the_same_grid(&self, nav: &NavGrid) -> bool {
         self.is_placed_like(nav, false)
-            && self.revision.is_some_and(|it| it.is_of_same_grid(nav.revision()))
+            && self.map.as_ref().is_some_and(|it| it.revision.is_of_same_grid(nav.revision()))
     }
 }
 
@@ -58,8 +59,10 @@ pub(in crate::plugin) fn follow_edits(
 ) {
     for (grid, nav, mut seen, mut planner) in &mut grids {
         (seen.layout, seen.placement) = (Some(layout_of(nav)), nav.placement);
-        let before = seen.revision.replace(nav.revision());
-        let Some(before) = before.filter(|&before| before != nav.revision()) else { continue };
+        let before = seen.map.get_or_insert_with(|| MapBefore::new(&nav.map, nav.profile()));
+        if before.revision == nav.revision() {
+            continue;
+        }
         let mut review = EditReview::since(&nav.map, before);
         for (entity, mut journey, mut transform, route) in &mut agents {
             if journey.grid() != Some(grid) {
@@ -67,11 +70,19 @@ pub(in crate::plugin) fn follow_edits(
             }
             let before = (journey.cell(), journey.status());
             let state = &mut journey.bypass_change_detection().state;
-            if let Some(from) = review.react(entity.into(), state, route, &mut planner.queue) {
-                commands.trigger(journey.show_displaced(entity, from, nav, &mut transform));
-            } else if (journey.cell(), journey.status()) != before {
-                journey.set_changed();
+            match review.react(entity.into(), state, route, &mut planner.queue) {
+                Some(Reaction::Displaced(from)) => {
+                    commands.trigger(journey.show_displaced(entity, from, nav, &mut transform));
+                }
+                Some(Reaction::Shifted) => journey.show_at_rest(nav, &mut transform),
+                // One that has a goal is told by its search.
+                Some(Reaction::LeftOutside) if journey.status() == Status::Idle => {
+                    commands.trigger(RouteFailed { entity, reason: NoRoute::StartOutside });
+                }
+                _ if (journey.cell(), journey.status()) != before => journey.set_changed(),
+                _ => {}
             }
         }
+        before.catch_up(&nav.map, nav.profile());
     }
 }

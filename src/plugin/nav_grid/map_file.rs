@@ -85,7 +85,7 @@ impl AssetLoader for MapLoader {
 
 /// Fills its entity's [`NavGrid`] from a file, and again whenever Bevy reloads that.
 ///
-/// The file gives the cells, shape, links and costs. The grid keeps its moves, layout and obstacles.
+/// The file gives the cells and what lies on them, the shape and the costs. The grid keeps its moves, layout and obstacles.
 /// Unless the entity has a `NavGrid` of its own, row 0 is at the top, as in the editor.
 ///
 /// ```
@@ -170,12 +170,15 @@ fn fill_grids(
 
 /// Edits cell by cell where it can, so that only the agents that are affected reroute.
 fn adopt(old: &mut Grid, new: Grid) {
-    let costs = new.profile().priced().map(|terrain| (terrain, new.profile().price(terrain)));
-    let profile = costs.fold(old.profile().clone(), |profile, (terrain, price)| {
-        profile.with_price(terrain, price)
-    });
+    let profile = old.profile().clone().overlaid_with(new.profile());
+    // What a file has none of, such as links in a Tiled map, is the game's own and stays.
+    let is_alike = |own: bool, is_equal: bool| !own || is_equal;
     if (old.bounds(), old.shape()) == (new.bounds(), new.shape())
-        && (new.links().next().is_none() || old.links().eq(new.links()))
+        && is_alike(new.floor_rows().is_some(), old.floor_rows() == new.floor_rows())
+        && is_alike(new.links().next().is_some(), old.links().eq(new.links()))
+        && is_alike(new.barriers().next().is_some(), old.barriers().eq(new.barriers()))
+        && is_alike(new.has_heights(), old.heights().eq(new.heights()))
+        && new.map.cells().layers.iter().all(|(id, it)| old.map.cells().layers.get(id) == Some(it))
     {
         old.set_profile(profile);
         old.set_many(new.bounds().cells().zip(new.terrain().iter().copied()));

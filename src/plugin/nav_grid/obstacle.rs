@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec3};
 
 use super::{
     binding::{GridBinding, OnGrid},
@@ -11,9 +11,10 @@ use super::{
 };
 use crate::{
     OnRemove,
-    geometry::{Cell, cells_between},
+    geometry::{Cell, Extent, cells_between},
     map::Terrain,
     plugin::{Agent, NavGrid},
+    query::Target,
 };
 
 /// [Covers](crate::Grid::cover) the cells under an entity's `Transform`, until it moves, is
@@ -62,16 +63,18 @@ impl Obstacle {
     }
 
     /// The cells that it would cover at a world position, as for [`would_cut_off`](crate::Grid::would_cut_off).
-    pub fn cells(&self, nav: &NavGrid, position: glam::Vec3) -> Vec<Cell> {
-        self.around(nav, nav.point_of(position, false))
+    pub fn cells(&self, nav: &NavGrid, position: Vec3) -> Vec<Cell> {
+        self.around(nav, position, false)
     }
 
-    fn around(self, nav: &NavGrid, point: Vec2) -> Vec<Cell> {
-        let (bounds, size) = (nav.bounds(), self.size.min(UVec2::splat(1 << 16)).as_ivec2());
-        let offset = |side: i32| nav.shape().unit_offset(side as u32).x;
-        let aside = Vec2::new(offset(size.x), offset(size.y));
-        let first = nav.cell_under(point - aside).saturating_sub((size - 1) / 2);
-        cells_between(first.max(bounds.min()), first.saturating_add(size - 1).min(bounds.max()))
+    /// It ends at the edge of its floor.
+    fn around(self, nav: &NavGrid, position: Vec3, local: bool) -> Vec<Cell> {
+        let middle = nav.cell_of(position, self.size.into(), local);
+        let target = Target::new(middle, Extent::rectangle(self.size));
+        let [min, max] = target.extent.corners(target.cell);
+        let [first, last] = nav.map.cells().floor_box(nav.map.lattice().floor(middle));
+        cells_between(min.max(first), max.min(last))
+            .take_while(|_| self.size.min_element() > 0)
             .collect()
     }
 }
@@ -122,8 +125,8 @@ pub(in crate::plugin) fn lay(
             continue;
         }
         if let Some((_, mut nav, _)) = wanted.and_then(|grid| grids.get_mut(grid).ok()) {
-            let point = nav.point_of(transform.translation, local);
-            let (cells, before) = (obstacle.around(&nav, point), nav.revision());
+            let (cells, before) =
+                (obstacle.around(&nav, transform.translation, local), nav.revision());
             nav.bypass_change_detection().cover(entity.to_bits(), cells, obstacle.terrain);
             if nav.revision() != before {
                 nav.set_changed();

@@ -37,7 +37,7 @@ impl Lane {
             .ok()
             .filter(|it| it.status() == Status::Searching && it.grid() == Some(grid));
         let Some(request) = waiting.and_then(Journey::request) else { return };
-        if request != *search.request() || search.revision() != Some(nav.revision()) {
+        if request != *search.request() || !search.query.is_current(&nav.map, &request) {
             // Doubling means that constant edits, or a moving goal, cannot starve a search.
             self.grant = 2 * search.query.spent;
             search = Search::new(request);
@@ -61,7 +61,9 @@ impl Lane {
             } else {
                 let Some(agent) = self.dealt.pop_front() else { break };
                 let Ok(journey) = journeys.get(agent) else { continue };
-                if let Some(result) = read_field(journey, grid, flows) {
+                if let Some(result) =
+                    read_given(journey, grid).map(Ok).or_else(|| read_field(journey, grid, flows))
+                {
                     let steps = result.as_ref().map_or(0, Route::step_count) as u64;
                     work = work.saturating_sub(OVERHEAD + steps / 2);
                     self.results.push((agent, result));
@@ -78,6 +80,12 @@ impl Lane {
         }
         (allowed - work).min(share)
     }
+}
+
+/// The route that the game has given an agent, if it can still take it.
+fn read_given(Journey { state, record, .. }: &Journey, grid: &Grid) -> Option<Route> {
+    let [cells, waypoints] = record.given_route()?;
+    state.route_along(&grid.map, cells, waypoints)
 }
 
 /// An agent's route from a flow field, if it follows one that knows all that it asks.

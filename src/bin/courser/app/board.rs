@@ -65,7 +65,7 @@ impl Board {
         let side = nav_mut(world).bounds().width() as i32;
         world.resource_mut::<Toolbox>().reach = (side / 300).min(Toolbox::MAX_REACH);
         world.resource_mut::<Playback>().restart();
-        Self { grid: bare(&grid), setup, pieces }
+        Self { grid: grid.without_indexes(), setup, pieces }
     }
 
     /// A copy of the board that is open.
@@ -80,15 +80,6 @@ impl Board {
             pieces,
         }
     }
-}
-
-/// A copy without the indexes and the search space, which the history has no use for.
-fn bare(grid: &Grid) -> Grid {
-    let mut bare = Grid::from_fn(grid.bounds(), |cell| grid.get(cell).unwrap_or_default());
-    for link in grid.links() {
-        let _ = bare.link(link.from, link.to, link.cost.in_steps() as f32);
-    }
-    bare.with_shape(grid.shape())
 }
 
 pub fn nav_mut(world: &mut World) -> Mut<'_, NavGrid> {
