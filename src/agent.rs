@@ -95,10 +95,37 @@ impl AgentState {
         self.check_footing(map);
     }
 
-    /// Moves it to the centre of a cell at once, to set out again from there.
+    /// Moves it to the centre of a cell at once, to set out again from there, or to be dug out.
     pub fn displace(&mut self, id: AgentId, map: &IndexedMap, to: Cell, queue: &mut RequestQueue) {
         self.stand(map, to, map.cells().centre(to));
+        self.progress.is_buried = !self.progress.has_footing;
         queue.ask(id, self);
+    }
+
+    /// Tells once of the cell that it was buried in, if it has just been dug out.
+    pub fn take_burial(&mut self) -> Option<Cell> {
+        let cell = self.cell();
+        self.progress.dug_out.take_if(|&mut [_, to]| to == cell).map(|[from, _]| from)
+    }
+
+    /// Puts one who has just been dug out back where it was buried, to wait for room at its way out.
+    pub fn bury_again(
+        &mut self,
+        id: AgentId,
+        map: &IndexedMap,
+        at: Cell,
+        queue: &mut RequestQueue,
+    ) {
+        let exit = self.cell();
+        self.displace(id, map, at, queue);
+        self.progress.dug_out = Some([at, exit]);
+    }
+
+    /// Where one who was [buried again](Self::bury_again) would come out.
+    #[inline]
+    pub fn way_out(&self, map: &IndexedMap) -> Option<Cell> {
+        let [from, exit] = self.progress.dug_out.filter(|_| self.progress.is_buried)?;
+        (from == self.cell() && self.can_stand(map, exit)).then_some(exit)
     }
 
     /// Whether it has taken, or begun, the last step of a route that still holds.

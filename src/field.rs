@@ -88,7 +88,7 @@ impl Field {
     /// The first step of a shortest route. The field must be of the view as it is now.
     pub(crate) fn first_step(&self, view: &View, from: Cell) -> Option<Step> {
         self.downhill(view, from)
-            .map(|(to, via)| Leg::by(via, view.shape().offset(from, to)).step(view.shape(), from))
+            .map(|(to, via)| Leg::by(via, view.shape().offset(from, to)).step(view.lattice(), from))
     }
 
     /// A shortest route. The field must be of the view as it is now.
@@ -107,7 +107,7 @@ impl Field {
             }
             legs.push(leg);
         }
-        Some(Route::new(start, legs, view.shape(), cost.saturating_sub(self.cost(at)?), at))
+        Some(Route::new(start, legs, view.lattice(), cost.saturating_sub(self.cost(at)?), at))
     }
 
     /// The first step from a cell that is on a shortest route: where it leads, and which it is.

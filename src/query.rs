@@ -164,8 +164,13 @@ fn present(
         &[only] => only,
         _ => ends::goal_served(map, view, request, view.bounds().cell(found.end)),
     };
-    let mut route =
-        Route::new(request.start, found.legs, view.shape(), view.prices.cost(found.distance), aim);
+    let mut route = Route::new(
+        request.start,
+        found.legs,
+        view.lattice(),
+        view.prices.cost(found.distance),
+        aim,
+    );
     route.reaches = problem.ends.is_reached_at(found.end);
     if request.smoothed {
         smooth(view, &problem.avoided, &mut route);

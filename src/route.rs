@@ -11,7 +11,7 @@ use glam::IVec2;
 
 pub use self::no_route::NoRoute;
 pub(crate) use self::{freespace::LegOrder, legs::Leg, smooth::smooth, straighten::straighten};
-use crate::geometry::{Cell, Cost, Shape, Step};
+use crate::geometry::{Cell, Cost, Lattice, Shape, Step};
 
 /// A way from a start to a goal. It holds its turning points, and lists its cells on demand.
 ///
@@ -28,7 +28,7 @@ use crate::geometry::{Cell, Cost, Shape, Step};
 pub struct Route {
     pub(crate) start: Cell,
     pub(crate) legs: Vec<Leg>,
-    pub(crate) shape: Shape,
+    pub(crate) lattice: Lattice,
     pub(crate) cost: Cost,
     pub(crate) expanded: u64,
     pub(crate) shortest: bool,
@@ -41,11 +41,17 @@ pub struct Route {
 impl Route {
     /// A shortest route that took no search.
     #[inline]
-    pub(crate) fn new(start: Cell, legs: Vec<Leg>, shape: Shape, cost: Cost, aim: Cell) -> Self {
+    pub(crate) fn new(
+        start: Cell,
+        legs: Vec<Leg>,
+        lattice: Lattice,
+        cost: Cost,
+        aim: Cell,
+    ) -> Self {
         Self {
             start,
             legs,
-            shape,
+            lattice,
             cost,
             aim,
             waypoints: Vec::new(),
@@ -108,7 +114,7 @@ impl Route {
     /// The start, each cell where the move changes, and the goal.
     pub fn turning_points(&self) -> impl Iterator<Item = Cell> {
         let ends = self.legs.iter().scan(self.start, |at, leg| {
-            *at = self.shape.shift(*at, leg.offset * leg.count);
+            *at = self.lattice.shape.shift(*at, leg.offset * leg.count);
             Some(*at)
         });
         std::iter::once(self.start).chain(ends)
@@ -119,8 +125,8 @@ impl Route {
         RouteCells {
             legs: self.legs.iter(),
             leg: Leg::new(IVec2::ZERO, 1),
-            axial: self.shape.to_axial(self.start),
-            shape: self.shape,
+            axial: self.lattice.shape.to_axial(self.start),
+            shape: self.lattice.shape,
             left: self.step_count() + 1,
         }
     }
@@ -128,7 +134,7 @@ impl Route {
     /// Adds the [`cells`](Self::cells) to a list. It writes a leg at a time, which is quicker than
     /// collecting them.
     pub fn append_cells(&self, cells: &mut Vec<Cell>) {
-        if self.shape != Shape::Square {
+        if self.lattice.shape != Shape::Square {
             return cells.extend(self.cells());
         }
         cells.reserve(self.step_count() + 1);
@@ -144,7 +150,7 @@ impl Route {
 
     /// Every move from the start to the goal.
     pub fn steps(&self) -> impl Iterator<Item = Step> {
-        legs::steps(self.shape, self.start, self.legs.iter().copied())
+        legs::steps(self.lattice, self.start, self.legs.iter().copied())
     }
 }
 

@@ -71,6 +71,7 @@ impl<'a> EditReview<'a> {
         let is_inside = map.bounds().contains(from);
         if let Some(to) = is_inside.then(|| self.way_out(agent, from)).flatten() {
             agent.displace(id, map, to, queue);
+            agent.progress.dug_out = Some([from, to]);
             return Some(Reaction::Displaced(from));
         }
         if !std::mem::take(&mut agent.progress.is_buried) {

@@ -21,7 +21,7 @@ impl AgentState {
         let mut legs = Vec::new();
         for &[from, to] in cells.array_windows() {
             let ways =
-                [Step::between(view.shape(), from, to), Step { from, to, kind: StepKind::Link }];
+                [Step::between(view.lattice(), from, to), Step { from, to, kind: StepKind::Link }];
             let legal = ways.into_iter().filter_map(|step| Some((step, view.full_cost_of(step)?)));
             legs::push(&mut legs, Leg::of(view.shape(), legal.min_by_key(|it| it.1)?.0));
         }
@@ -30,7 +30,7 @@ impl AgentState {
         let cost =
             legs::cost(view, cells[0], legs.iter().copied(), |cell| avoided.allows(view, cell))?;
         let mut route =
-            Route::new(cells[0], legs, view.shape(), view.prices.cost(cost), *cells.last()?);
+            Route::new(cells[0], legs, view.lattice(), view.prices.cost(cost), *cells.last()?);
         // Its lines were drawn from the waypoints, so they hold only from one of those.
         let first = waypoints.iter().position(|&cell| cell == cells[0]);
         route.waypoints = first.map_or_else(Vec::new, |first| waypoints[first..].to_vec());

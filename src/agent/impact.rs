@@ -130,7 +130,8 @@ impl<'a> Impact<'a> {
                 start = to;
                 self.worse.iter().filter(|cluster| cluster.overlaps(from, to)).any(|cluster| {
                     (0..leg.count).any(|taken| {
-                        let step = leg.step(shape, shape.shift(from, leg.offset * taken));
+                        let step =
+                            leg.step(self.view.lattice(), shape.shift(from, leg.offset * taken));
                         cluster.overlaps(step.from, step.to)
                             && (cluster.holds(step.to) || self.view.cost_of(step).is_none())
                     })

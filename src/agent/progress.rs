@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Stride, commitment::Commitment, cursor::Cursor};
 use crate::{
-    geometry::{Cell, Cost, Shape, Step},
+    geometry::{Cell, Cost, Lattice, Shape, Step},
     graph::View,
     route::{Leg, Route},
 };
@@ -29,6 +29,9 @@ pub(crate) struct Progress {
     pub(super) has_footing: bool,
     /// Whether an edit buried it, and left it no way out.
     pub(super) is_buried: bool,
+    /// Where it was last dug out from, and where it was put.
+    #[cfg_attr(plugin, reflect(ignore))]
+    pub(super) dug_out: Option<[Cell; 2]>,
     /// Whether it has had to take a new route since the crowd last looked.
     #[cfg_attr(plugin, reflect(ignore))]
     pub(super) has_set_off: bool,
@@ -114,8 +117,8 @@ impl Progress {
     }
 
     #[inline]
-    pub fn next_step(&self, shape: Shape, route: Option<&Route>) -> Option<Step> {
-        self.legs_ahead(route).next().map(|leg| leg.step(shape, self.cell))
+    pub fn next_step(&self, lattice: Lattice, route: Option<&Route>) -> Option<Step> {
+        self.legs_ahead(route).next().map(|leg| leg.step(lattice, self.cell))
     }
 
     /// The rest of its route.
@@ -131,23 +134,26 @@ impl Progress {
 
     /// How far from its cell's centre it should pass, to be as near as it can to a smoothed line.
     pub(super) fn aside_on(&self, route: &Route) -> Vec2 {
-        let centre = route.shape.centre(self.cell);
+        let centre = route.lattice.shape.centre(self.cell);
         let line = route.waypoints.get(self.cursor.waypoint..).and_then(|it| it.first_chunk());
         let Some(&[from, to]) = line.filter(|[from, _]| *from != self.cell) else {
             return Vec2::ZERO;
         };
-        let (from, to) = (route.shape.centre(from), route.shape.centre(to));
+        let (from, to) = (route.lattice.shape.centre(from), route.lattice.shape.centre(to));
         let aside = from + (centre - from).project_onto(to - from) - centre;
         // It stays within the cell, so that every stride is as clear of walls as its step.
-        let room =
-            if route.shape == Shape::Square { aside.abs().max_element() } else { aside.length() };
+        let room = if route.lattice.shape == Shape::Square {
+            aside.abs().max_element()
+        } else {
+            aside.length()
+        };
         aside * (0.49 / room).min(1.0)
     }
 
     /// Takes the next step, unless there is none or it is no longer legal.
     #[inline]
     pub(super) fn take_step(&mut self, view: &View, route: &Route) -> Option<(Step, Cost)> {
-        let step = self.next_step(route.shape, Some(route))?;
+        let step = self.next_step(route.lattice, Some(route))?;
         let cost = view.cost_of(step)?;
         self.pass(step, cost, Some(route));
         let next_waypoint = route.waypoints.get(self.cursor.waypoint.saturating_add(1));

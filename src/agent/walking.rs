@@ -84,7 +84,7 @@ impl<P: Permit> Movement<'_, P> {
         // A smoothed route passes through cells off their centres, and can go on from anywhere.
         let smoothed = route.filter(|route| !route.waypoints.is_empty() && !is_solid);
         if point != centre
-            && smoothed.and_then(|_| agent.progress.next_step(shape, route)).is_none()
+            && smoothed.and_then(|_| agent.progress.next_step(self.map.lattice(), route)).is_none()
         {
             return Some(Stride::new(None, [point, centre], time_to(centre)));
         }
@@ -151,7 +151,7 @@ impl AgentState {
         // A diagonal brushes the cells beside it, and a leap passes over others.
         let next = self
             .progress
-            .next_step(route.shape, Some(route))
+            .next_step(route.lattice, Some(route))
             .filter(|step| step.kind != StepKind::Link);
         let place = |cell| map.lattice().to_3d(cell);
         next.map(|step| [step.from, step.to].map(place))

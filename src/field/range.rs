@@ -1,7 +1,7 @@
 //! Every cell within a movement budget.
 
 use crate::{
-    geometry::{Cell, Cost, Node, Shape},
+    geometry::{Cell, Cost, Lattice, Node},
     graph::{Avoided, Direction},
     index::IndexedMap,
     map::Profile,
@@ -23,7 +23,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq)]
 pub struct Range {
     start: Cell,
-    shape: Shape,
+    lattice: Lattice,
     /// Row by row: each cell, its cost, and the move that enters it.
     cells: Vec<(Cell, Cost, Option<Leg>)>,
 }
@@ -73,7 +73,11 @@ impl Range {
                 search.step_back(view, node).map(|(leg, _)| leg),
             )
         };
-        Ok(Self { start, shape: view.shape(), cells: within.reached.iter().map(entry).collect() })
+        Ok(Self {
+            start,
+            lattice: view.lattice(),
+            cells: within.reached.iter().map(entry).collect(),
+        })
     }
 
     /// Each cell and what reaching it costs, row by row. The start is among them.
@@ -92,10 +96,10 @@ impl Range {
         let (cost, mut at) = (self.cost(goal)?, goal);
         let backward = std::iter::from_fn(|| {
             let leg = self.entry(at)?.2?;
-            at = self.shape.shift(at, -leg.offset);
+            at = self.lattice.shape.shift(at, -leg.offset);
             Some(leg)
         });
-        Some(Route::new(self.start, legs::reversed(backward), self.shape, cost, goal))
+        Some(Route::new(self.start, legs::reversed(backward), self.lattice, cost, goal))
     }
 
     fn entry(&self, cell: Cell) -> Option<&(Cell, Cost, Option<Leg>)> {

@@ -1,6 +1,6 @@
 //! One move, from a particular cell.
 
-use super::{Cell, Shape};
+use super::{Cell, Lattice};
 
 /// One move of a [`Route`](crate::Route).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,11 +29,8 @@ pub enum StepKind {
 impl Step {
     /// The walk or leap between two cells.
     #[inline]
-    pub(crate) fn between(shape: Shape, from: Cell, to: Cell) -> Self {
-        Self {
-            from,
-            to,
-            kind: if shape.touches(from, to) { StepKind::Walk } else { StepKind::Leap },
-        }
+    pub(crate) fn between(lattice: Lattice, from: Cell, to: Cell) -> Self {
+        let walks = lattice.shape.touches(from, to) && lattice.floor(from) == lattice.floor(to);
+        Self { from, to, kind: if walks { StepKind::Walk } else { StepKind::Leap } }
     }
 }

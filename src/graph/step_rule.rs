@@ -116,7 +116,7 @@ impl View<'_> {
     ) -> Option<(Cell, u64)> {
         let to = from + step.offset[self.moves.parity(from)];
         let toll = if self.has_edges {
-            self.toll(step, [from, to], &|cell| self.is_open(cell) && allow(cell))?
+            self.toll(step, [from, to], &allow)?
         } else {
             let is_open = |cell| self.price(cell) > 0 && allow(cell);
             is_legal(self.moves.corners, [from, to], step.is_diagonal, is_open).then_some(0)?
@@ -130,8 +130,9 @@ impl View<'_> {
         &self,
         step: &Move,
         [from, to]: [Cell; 2],
-        is_open: &impl Fn(Cell) -> bool,
+        allow: &impl Fn(Cell) -> bool,
     ) -> Option<u64> {
+        let is_open = |cell| self.is_open(cell) && allow(cell);
         let (body, lattice, corners) = (self.body(), self.lattice(), self.moves.corners);
         let rise = i32::from(step.rise);
         if !is_open(to) || lattice.floor(to) - lattice.floor(from) != rise {
@@ -152,7 +153,9 @@ impl View<'_> {
         let shaft = |foot: Cell| {
             (0..rise.abs()).try_fold(0, |toll, nth| {
                 let side = [nth, nth + 1].map(|floors| lattice.raise(foot, floors * rise.signum()));
-                Some(toll + body.toll(side).filter(|_| side.iter().all(|&cell| body.fits(cell)))?)
+                let has_room =
+                    side.iter().all(|&cell| body.fits(cell) && (cell == from || allow(cell)));
+                Some(toll + body.toll(side).filter(|_| has_room)?)
             })
         };
         let (beside, over) = (lattice.raise(to, -rise), lattice.raise(from, rise));
@@ -275,14 +278,21 @@ impl View<'_> {
     ) {
         if self.prices.linked && self.links().may_touch(cell) {
             let is_backward = direction == Direction::Backward;
-            for link in self.links().at(cell, is_backward) {
-                let other = if is_backward { link.from } else { link.to };
-                if let Some(node) = self.bounds().node(other).filter(|_| self.is_open(other))
-                    && let Some(price) = self.profile.link_price(link)
-                {
+            let mut priced = (self.links().at(cell, is_backward))
+                .filter_map(|it| {
+                    Some(([it.to, it.from][usize::from(is_backward)], self.profile.link_price(it)?))
+                })
+                .peekable();
+            while let Some((other, mut price)) = priced.next() {
+                // Of several kinds that join two cells, a walker takes the cheapest.
+                while let Some((_, rival)) = priced.next_if(|next| next.0 == other) {
+                    price = price.min(rival);
+                }
+                if let Some(node) = self.bounds().node(other).filter(|_| self.is_open(other)) {
+                    let entered = if is_backward { cell } else { other };
                     visit(
                         (node, other),
-                        self.prices.of_step(price) + self.surcharge_by(LINK, link.to),
+                        self.prices.of_step(price) + self.surcharge_by(LINK, entered),
                     );
                 }
             }

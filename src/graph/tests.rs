@@ -72,7 +72,7 @@ proptest! {
             prop_assert_eq!(&legal, &steps(&fresh, cell, Direction::Forward));
             for &(to, cost, via) in &legal {
                 prop_assert!(steps(&view, to, Direction::Backward).contains(&(cell, cost, via)));
-                prop_assert_eq!(view.cost_of(Step::between(shape, cell, to)), Some(view.prices.cost(cost)));
+                prop_assert_eq!(view.cost_of(Step::between(view.lattice(), cell, to)), Some(view.prices.cost(cost)));
                 prop_assert_eq!(regions.of(bounds.node(to).unwrap()), regions.of(node));
             }
             for (via, step) in (0..).zip(&view.moves.list) {

@@ -30,7 +30,7 @@ impl Grid {
         profile: &Profile,
     ) -> Option<Cost> {
         self.map.view(Some(profile)).full_cost_of(Step::between(
-            self.shape(),
+            self.map.lattice(),
             self.cell(from),
             self.cell(to),
         ))

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use crate::{
-    geometry::{Cell, Shape, Step, StepKind},
+    geometry::{Cell, Lattice, Shape, Step, StepKind},
     graph::{LINK, Via, View},
 };
 
@@ -50,8 +50,8 @@ impl Leg {
 
     /// One of its moves, from a cell.
     #[inline]
-    pub fn step(self, shape: Shape, from: Cell) -> Step {
-        let step = Step::between(shape, from, shape.shift(from, self.offset));
+    pub fn step(self, lattice: Lattice, from: Cell) -> Step {
+        let step = Step::between(lattice, from, lattice.shape.shift(from, self.offset));
         if self.link { Step { kind: StepKind::Link, ..step } } else { step }
     }
 
@@ -88,13 +88,13 @@ pub(crate) fn reversed(backward: impl Iterator<Item = Leg>) -> Vec<Leg> {
 /// Each step of some legs, from a cell.
 #[inline]
 pub(crate) fn steps(
-    shape: Shape,
+    lattice: Lattice,
     start: Cell,
     legs: impl IntoIterator<Item = Leg>,
 ) -> impl Iterator<Item = Step> {
     let moves = legs.into_iter().flat_map(|leg| std::iter::repeat_n(leg, leg.count as usize));
     moves.scan(start, move |at, leg| {
-        let step = leg.step(shape, *at);
+        let step = leg.step(lattice, *at);
         *at = step.to;
         Some(step)
     })

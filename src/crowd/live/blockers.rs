@@ -45,7 +45,7 @@ impl Blockers {
                 self.searches_left -= 1;
                 let (place, moves, cost) = crowd.find_place(who, way, route.aim, destination);
                 crowd.claim(who, Some(place));
-                crowd[who].wanted = moves.last().map(|leg| leg.step(map.shape(), state.cell()));
+                crowd[who].wanted = moves.last().map(|leg| leg.step(map.lattice(), state.cell()));
                 crowd[who].stall = StallClock::new(state.cell());
                 state.progress.gather(route, moves, cost);
             }

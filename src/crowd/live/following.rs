@@ -71,7 +71,7 @@ impl Permit for CrowdPermit<'_> {
         }
         let view = &*agent.view(map);
         let cost = view.cost_of(step)?;
-        if agent.progress.next_step(map.shape(), route) == Some(step) {
+        if agent.progress.next_step(map.lattice(), route) == Some(step) {
             agent.progress.pass(step, cost, route);
             return Some((step, cost));
         }

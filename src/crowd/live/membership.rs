@@ -37,6 +37,7 @@ impl Crowd {
             let known = self.index_of(id, state).filter(|&who| {
                 self[who].reported == Occupancy::of(state)
                     && self[who].footprint == state.profile(map).footprint(map.shape())
+                    && self.way_out(map, state).is_none()
             });
             let Some(who) = known else {
                 newcomers.push(id);
@@ -74,17 +75,41 @@ impl Crowd {
             if cell != cell.max(self.bounds.min() - margin).min(self.bounds.max() + margin) {
                 return false;
             }
+            if let Some(exit) = self.way_out(map, state) {
+                if !may_displace {
+                    return true;
+                }
+                let mut ways = [exit, cell].into_iter();
+                if let Some(to) =
+                    ways.find_map(|from| self.nearest_room(map, state, from, &mut search))
+                {
+                    events.push((id, CrowdEvent::Displaced { from: cell }));
+                    state.displace(id, map, to, queue);
+                }
+            }
             if !self.has_room(footprint, Occupancy::of(state)) {
                 let has_failed = state.slot == NO_ROOM && !self.tick.is_multiple_of(RETRY);
                 if !may_displace || is_self_moved || has_failed || !state.progress.has_footing() {
                     return true;
                 }
-                let Some(to) = self.nearest_room(map, state, &mut search) else {
+                // One who was buried goes back rather than through a wall. One that the game has
+                // put on another must go somewhere.
+                let elsewhere = state.take_burial();
+                let room = self.nearest_room(map, state, cell, &mut search);
+                let Some(to) = room.or(elsewhere).or_else(|| self.any_room(map, state)) else {
                     state.slot = NO_ROOM;
                     return false;
                 };
                 events.push((id, CrowdEvent::Displaced { from: state.cell() }));
-                state.displace(id, map, to, queue);
+                if room.is_none() && elsewhere.is_some() {
+                    state.bury_again(id, map, to, queue);
+                } else {
+                    state.displace(id, map, to, queue);
+                }
+            }
+            state.take_burial();
+            if !self.has_room(footprint, Occupancy::of(state)) {
+                return false;
             }
             state.slot = Some(self.join(Member::new(id, footprint, Occupancy::of(state))));
             if state.pose.point() != map.cells().centre(state.cell()) {
@@ -98,21 +123,42 @@ impl Crowd {
         }
     }
 
-    /// The free cell that is fewest moves from an agent. A `search`
-    /// carries on for the next agent from the same cell, so a whole army may be spawned on one.
+    /// Where one who is buried for want of room should look again, if it is time to.
+    #[inline]
+    fn way_out(&self, map: &IndexedMap, agent: &AgentState) -> Option<Cell> {
+        self.tick.is_multiple_of(RETRY).then(|| agent.way_out(map))?
+    }
+
+    /// The free cell that is fewest moves from one. A `search` carries on for the next agent from the
+    /// same cell, so a whole army may be spawned on one.
     fn nearest_room(
         &self,
         map: &IndexedMap,
         agent: &AgentState,
+        from: Cell,
         search: &mut Option<((Cell, Profile), CellSearch)>,
     ) -> Option<Cell> {
         let view = &*agent.view(map);
         let way = WayAhead { view, agent, route: None };
-        let is_free =
-            |cell| self.has_room(view.footprint(), Occupancy { cell, step: None, done: 0 });
-        let origin = (agent.cell(), view.profile.clone());
+        let is_free = |cell| {
+            view.is_open(cell)
+                && self.has_room(view.footprint(), Occupancy { cell, step: None, done: 0 })
+        };
+        let origin = (from, view.profile.clone());
         search.take_if(|search| search.0 != origin);
-        let (_, search) = search.get_or_insert_with(|| (origin, CellSearch::new(agent.cell())));
+        let (_, search) = search.get_or_insert_with(|| (origin, CellSearch::new(from)));
         std::iter::from_fn(|| search.next(way, |_| Some(0))).find(|&cell| is_free(cell))
+    }
+
+    /// The free cell that is nearest as the crow flies.
+    fn any_room(&self, map: &IndexedMap, agent: &AgentState) -> Option<Cell> {
+        let view = &*agent.view(map);
+        let is_free = |cell| {
+            WayAhead { view, agent, route: None }.allows(cell)
+                && self.has_room(view.footprint(), Occupancy { cell, step: None, done: 0 })
+        };
+        view.cells()
+            .closest(agent.cell(), view.profile.floor_gap(), is_free)
+            .map(|found| found.1[0])
     }
 }

@@ -22,7 +22,7 @@ impl Participant<'_> {
         who: AgentIndex,
         queue: &mut RequestQueue,
     ) {
-        let (state, shape) = (&mut *self.state, crowd.lattice.shape);
+        let (state, lattice) = (&mut *self.state, crowd.lattice);
         let (is_idle, is_gathering) = (state.intent.is_idle(), state.progress.is_gathering());
         let out_of_turn = self.steps_left.is_some_and(|left| is_idle || left == 0);
         let is_barred =
@@ -58,7 +58,7 @@ impl Participant<'_> {
         member.goal = self.route.map(Route::aim).or(member.goal);
         member.wanted = state
             .progress
-            .next_step(shape, self.route)
+            .next_step(lattice, self.route)
             .filter(|_| state.status() != Status::Searching);
     }
 

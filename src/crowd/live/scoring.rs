@@ -71,9 +71,12 @@ impl<A: Agents> LiveTimestep<'_, A> {
     }
 
     fn step_to(&self, who: AgentIndex, to: Cell) -> Step {
-        let (member, shape) = (&self.crowd[who], self.crowd.lattice.shape);
+        let (member, lattice) = (&self.crowd[who], self.crowd.lattice);
         let from = member.occupancy.cell;
-        member.wanted.filter(|step| step.to == to).unwrap_or_else(|| Step::between(shape, from, to))
+        member
+            .wanted
+            .filter(|step| step.to == to)
+            .unwrap_or_else(|| Step::between(lattice, from, to))
     }
 
     fn crosses(&self, who: AgentIndex, step: Step) -> bool {

@@ -61,7 +61,7 @@ impl WayAhead<'_> {
         let view = self.view;
         view.is_reversible()
             || !view.moves.is_symmetric()
-            || view.cost_of(Step::between(view.shape(), to, from)).is_some()
+            || view.cost_of(Step::between(view.lattice(), to, from)).is_some()
     }
 
     /// The furthest cell that the way leads straight toward, and the steps to it.

@@ -89,7 +89,7 @@ impl Journey {
 
     /// The step from [`cell`](Self::cell) on its route.
     pub fn next_step(&self, route: &Route) -> Option<Step> {
-        self.state.progress.next_step(route.shape, Some(route))
+        self.state.progress.next_step(route.lattice, Some(route))
     }
 
     /// The rest of its route, which starts at [`cell`](Self::cell). For a [`Solid`](crate::Solid)
