@@ -71,6 +71,7 @@ fn model(app: &mut App) {
     .init_resource::<generate::Recipe>()
     .init_resource::<history::History>()
     .init_resource::<playback::Playback>()
+    .init_resource::<canvas::relief::Relief>()
     .init_resource::<setup::Setup>()
     .init_resource::<traces::Traces>()
     .init_resource::<benchmark::Benchmark>()

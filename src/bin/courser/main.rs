@@ -5,6 +5,7 @@ include!("../../bevy_version.rs");
 #[cfg(feature = "app")]
 mod app;
 mod cli;
+mod edges;
 mod files;
 mod landmarks;
 mod outline;

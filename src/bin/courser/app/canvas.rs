@@ -8,6 +8,7 @@ mod numbers;
 mod overlays;
 mod pen;
 mod pieces;
+pub mod relief;
 mod searches;
 pub mod tilemap;
 
@@ -21,6 +22,7 @@ use super::{
 };
 
 pub fn show(ui: &mut Ui, world: &mut World) {
+    run(ui, world, relief::draw);
     run(ui, world, markings::draw);
     run(ui, world, index::draw);
     run(ui, world, overlays::draw_portals);

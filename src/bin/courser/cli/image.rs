@@ -9,6 +9,7 @@ use tiny_skia::{
     ColorU8, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform,
 };
 
+use crate::edges;
 use crate::palette::{self, Rgb};
 
 /// The side that a picture aims for, in pixels. A larger map gets one pixel a cell.
@@ -47,6 +48,22 @@ fn draw(grid: &Grid, request: &Request, trace: &Trace) -> Option<Pixmap> {
     }
 
     let at = |cell| (shape.centre(cell) + corner) * scale;
+    let has_edges = scale >= 4.0 && edges::are_possible(grid);
+    for (edge, ends) in
+        grid.bounds().cells().take_while(|_| has_edges).flat_map(|it| edges::around(grid, it))
+    {
+        let ([from, to], mut side) = (ends.map(|end| (end + corner) * scale), PathBuilder::new());
+        side.move_to(from.x, from.y);
+        side.line_to(to.x, to.y);
+        let stroke = Stroke { width: (scale * 0.11).max(1.0), ..Stroke::default() };
+        picture.stroke_path(
+            &side.finish()?,
+            &paint(edge.colour()),
+            &stroke,
+            Transform::identity(),
+            None,
+        );
+    }
     let width = (scale * 0.2).max(SIDE.max(size.max_element() as f32) / 400.0);
     let mut line = PathBuilder::new();
     let first = at(request.start);

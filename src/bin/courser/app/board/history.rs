@@ -16,8 +16,11 @@ const MOST_BYTES: usize = 256 << 20;
 
 pub enum Change {
     Cells(Vec<(Cell, Terrain)>),
-    /// One-way links, each with its new cost or `None` to remove it.
-    Links(Vec<([Cell; 2], Option<f32>)>),
+    /// Takes some links away, and then adds others.
+    Links {
+        removed: Vec<Link>,
+        added: Vec<Link>,
+    },
     Board(Box<Board>),
     Add(Vec<Piece>),
     /// By [`Piece::id`], in ascending order.
@@ -45,21 +48,20 @@ impl Change {
                 nav.set_many(cells);
                 (!inverse.is_empty()).then_some(Self::Cells(inverse))
             }
-            Self::Links(mut links) => {
+            Self::Links { removed, added } => {
                 let mut nav = nav_mut(world);
-                links.retain_mut(|([from, to], cost)| {
-                    let old = nav.links().find(|link| [link.from, link.to] == [*from, *to]);
-                    let old = old.map(|link| link.cost.in_steps() as f32);
-                    let is_made = if let Some(cost) = cost {
-                        nav.link(*from, *to, *cost).is_ok()
-                    } else {
-                        nav.unlink(*from, *to);
-                        true
-                    };
-                    is_made && std::mem::replace(cost, old) != old
-                });
-                links.reverse();
-                (!links.is_empty()).then_some(Self::Links(links))
+                let present = |link: &Link| {
+                    nav.links_from(link.from).find(|it| (it.to, it.kind) == (link.to, link.kind))
+                };
+                let (old, before) =
+                    (removed.iter().chain(&added).filter_map(present).collect(), nav.revision());
+                nav.add_links(added.iter().copied()).ok()?;
+                nav.remove_links(removed.into_iter().filter(|link| {
+                    added
+                        .iter()
+                        .all(|it| (it.from, it.to, it.kind) != (link.from, link.to, link.kind))
+                }));
+                (nav.revision() != before).then_some(Self::Links { removed: added, added: old })
             }
             Self::Board(board) => Some(Self::Board(Box::new(board.open(world)))),
             Self::Add(pieces) => {
@@ -77,7 +79,7 @@ impl Change {
     fn bytes(&self) -> usize {
         match self {
             Self::Cells(cells) => size_of_val(&cells[..]),
-            Self::Links(links) => size_of_val(&links[..]),
+            Self::Links { removed, added } => size_of::<Link>() * (removed.len() + added.len()),
             Self::Board(board) => 4 * board.grid.bounds().area() + size_of_val(&board.pieces[..]),
             Self::Add(pieces) => size_of_val(&pieces[..]),
             Self::Remove(ids) => size_of_val(&ids[..]),

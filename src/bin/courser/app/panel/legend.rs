@@ -10,12 +10,14 @@ use crate::{
         canvas::{
             art::{Sprite, Sprites},
             diamond,
+            relief::Relief,
             tilemap::ramp,
         },
         lab::{playback::Playback, traces::Traces},
         setup::{Colouring, Mode, Setup},
         theme::{colour, quiet},
     },
+    edges::Edge,
     palette::{
         EXPLORED, EXPLORED_BACKWARD, FRONTIER, GOAL, GROUND, ROUTE, Rgb, START,
         app::{INDEX, PORTAL},
@@ -27,7 +29,7 @@ const SWATCH: f32 = 13.0;
 pub fn show(
     InMut(ui): InMut<Ui>,
     (setup, traces, playback): (Res<Setup>, Res<Traces>, Res<Playback>),
-    nav: Single<&NavGrid>,
+    (nav, relief): (Single<&NavGrid>, Res<Relief>),
     mut sprites: ResMut<Sprites>,
 ) {
     ui.spacing_mut().interact_size.y = 16.0;
@@ -57,6 +59,27 @@ pub fn show(
         picture(ui, "Goal", Sprite::Flag, GOAL);
         if nav.links().next().is_some() {
             picture(ui, "Portal", Sprite::Portal, PORTAL);
+        }
+        for (edge, name) in
+            [(Edge::Wall, "Thin wall"), (Edge::Fence, "Fence or door"), (Edge::Cliff, "Cliff")]
+        {
+            if relief.edges.contains(&edge) {
+                entry(ui, name, |ui, rect| {
+                    ui.painter().vline(
+                        rect.center().x,
+                        rect.y_range(),
+                        (3.0, colour(edge.colour())),
+                    );
+                });
+            }
+        }
+        let tints =
+            [("High ground", relief.heights.is_some()), ("Cost layer", relief.dearest > 0.0)];
+        for ((name, _), tint) in tints.into_iter().zip(Relief::tints(1.0, 1.0)).filter(|it| it.0.1)
+        {
+            entry(ui, name, |ui, rect| {
+                _ = ui.painter().rect_filled(rect, 3, colour(GROUND).blend(tint))
+            });
         }
         if setup.mode == Mode::Agents && setup.range > 0 {
             entry(ui, "In range", |ui, rect| {

@@ -85,10 +85,9 @@ impl Gestures<'_, '_> {
         let cell = self.nav.shape().cell_at(point);
         match drag.gesture {
             Gesture::Join(from) if viewport.pane.contains(position) && self.nav.is_open(cell) => {
-                self.commands.queue(Change::Links(vec![
-                    ([from, cell], Some(1.0)),
-                    ([cell, from], Some(1.0)),
-                ]));
+                let added =
+                    Link::new(from, cell, 1.0).into_iter().flat_map(Link::both_ways).collect();
+                self.commands.queue(Change::Links { removed: Vec::new(), added });
             }
             Gesture::Figure(terrain, from) if self.toolbox.stroke == Stroke::Line => {
                 self.paint(
@@ -203,9 +202,8 @@ impl Gestures<'_, '_> {
                     self.commands.queue(Change::Remove(ids));
                     let links =
                         self.nav.links().filter(|link| link.from == cell || link.to == cell);
-                    self.commands.queue(Change::Links(
-                        links.map(|link| ([link.from, link.to], None)).collect(),
-                    ));
+                    self.commands
+                        .queue(Change::Links { removed: links.collect(), added: Vec::new() });
                 }
             }
             Gesture::MoveStart if self.nav.is_open(cell) => {
