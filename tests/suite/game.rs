@@ -3,14 +3,21 @@
 mod agents;
 #[cfg(all(asset, feature = "tiled"))]
 mod assets;
+mod burial;
+mod cost_layers;
+mod crossings;
 mod crowds;
 mod determinism;
+mod fixtures;
 mod goals;
+mod levels;
 mod motion;
 mod obstacles;
 mod placing;
 mod random_crowds;
 mod random_games;
+mod random_worlds;
+mod reach;
 mod rerouting;
 mod soak;
 

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use crate::{
     drawn,
-    oracle::{Pair, World, config, rich_worlds, units},
+    oracle::{Mover, Pair, World, config, rich_worlds, units},
 };
 
 /// The least and the greatest gap, and the library's word for that.
@@ -19,7 +19,20 @@ fn ranges() -> impl Strategy<Value = (Option<[i32; 2]>, Approach)> {
 
 fn is_near_enough(world: &World, cell: Pair, goal: Pair, range: Option<[i32; 2]>) -> bool {
     let within = |steps| steps >= 0 && world.around(world.under(cell), steps).contains(&goal);
-    range.map_or(cell == goal, |[least, most]| within(most) && !within(least - 1))
+    range.map_or(cell == goal, |[least, most]| {
+        within(most) && !within(least - 1) && (most != 1 || within(0) || touches(world, cell, goal))
+    })
+}
+
+/// Whether a part of the unit could step onto a cell beside it, if that were open.
+fn touches(world: &World, cell: Pair, goal: Pair) -> bool {
+    let mover = match world.mover {
+        Mover::Knight | Mover::Custom(_) => Mover::Eight(Corners::Avoid),
+        ref other => other.stagger().map_or(other.clone(), Mover::Hex),
+    };
+    let mut small = World { mover, unit_size: 1, avoided: Vec::new(), ..world.clone() };
+    small.set(goal, 0);
+    world.under(cell).into_iter().any(|part| small.moves(part).iter().any(|way| way.0 == goal))
 }
 
 proptest! {

@@ -22,11 +22,14 @@ mod oracle;
 mod plans;
 mod properties;
 mod questions;
+mod reach;
+mod refusals;
 #[cfg(all(feature = "cli", plugin))]
 mod saving;
 #[cfg(feature = "cli")]
 mod scenes;
 mod traces;
+mod worlds;
 
 use bevy_courser::Grid;
 

@@ -211,6 +211,13 @@ impl World {
         cells
     }
 
+    /// Whether the unit could stand on no cell that shares a side with one.
+    #[cfg(plugin)]
+    pub fn is_sealed(&self, (x, y): Pair) -> bool {
+        let sides = self.mover.stagger().map_or(Mover::Four, Mover::Hex).offsets((x, y));
+        sides.iter().all(|(dx, dy)| self.price((x + dx, y + dy)) == 0)
+    }
+
     /// Adds a link between numbered cells, in place of any that joins them already.
     pub fn link(&mut self, [from, to]: [u16; 2], price: u64) -> Option<(Pair, Pair)> {
         let (from, to) = (self.cell(from.into()), self.cell(to.into()));

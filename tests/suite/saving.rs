@@ -41,7 +41,7 @@ fn a_grid_of_version_1_opens() {
 #[test]
 fn a_damaged_or_newer_grid_is_refused_with_the_cause() {
     let changes = [
-        (r#""version":1"#, r#""version":2"#, "version 2"),
+        (r#""version":1"#, r#""version":3"#, "version 3"),
         ("[3,1],", "[3,4000000000],", "6 cells"),
         ("[3,2]", "[300000,2]", "limit"),
         (r#""size":1"#, r#""size":0"#, "wide"),
@@ -109,4 +109,43 @@ fn a_grid_that_was_made_too_large_does_not_pass_for_an_empty_one() {
         errors.iter().all(|why| why.contains("20000 × 10 cells is past the limit")),
         "{errors:?}"
     );
+}
+
+/// Every later release must read this too.
+const VERSION_2: &str = r#"{"version":2,"min":[0,0],"size":[3,2],"shape":"Square",
+    "profile":{"moves":{"WithRules":["Four",{"costs":[[{"barrier":1},0.5],[{"link":1},2.0]],
+    "blocked":[{"link":3}],"layers":[[4,2.0]],"diagonal":1.5,"move_costs":[[[1,0],1.25]],"climb":[1.0,2.0],
+    "flying":null,"voxel_steps":null,"headroom":null,"eye_height":0.5,"opaque":[[{"terrain":2},true]],
+    "crossings":[[{"link":1},"hand-over"]]}]},"size":1,"costs":[]},"ground":[[0,6]],"links":[],
+    "more":{"floor_rows":1,"links":[[[2,0],[2,1],3.0,1]],"barriers":[[[0,0],[1,0],1]],
+    "heights":[[0.0,5],[0.25,1]],"layers":[[4,[[0.0,1],[1.5,1],[0.0,4]]]]}}"#;
+
+#[test]
+fn a_grid_of_version_2_opens_whole() {
+    let grid: Grid = serde_json::from_str(VERSION_2).unwrap();
+    assert_eq!(grid.route((0, 0, 0), (2, 0, 1)).unwrap().cost(), Cost::from_steps(12.75));
+    assert_eq!(serde_json::to_string(&grid).unwrap(), VERSION_2.replace(char::is_whitespace, ""));
+}
+
+/// Such a format reads whatever follows a record as part of it, if the record has gained a field.
+#[test]
+fn a_format_without_field_names_reads_version_1_and_all_that_has_been_added() {
+    type Saved = (Grid, Profile, Goal, FlowField, u8);
+    let read = |bytes: &[u8]| postcard::from_bytes::<Saved>(bytes).unwrap();
+    let (grid, profile, goal, field, last) = read(include_bytes!("../fixtures/version-1.postcard"));
+    assert_eq!((&grid, &profile), (&serde_json::from_str(VERSION_1).unwrap(), grid.profile()));
+    assert_eq!((goal, Vec::from(field), last), (Goal::at((1, 2)).within(3), vec![Cell::X], 77));
+
+    let grid: Grid = serde_json::from_str(VERSION_2).unwrap();
+    let goals = [
+        Goal::at_3d((1, 2, 3)).between(2, 5).with_clear_shot(),
+        Goal::along(&grid.route((0, 0), (2, 1)).unwrap()),
+    ];
+    let fields = [FlowField::away_from([(1, 1)]), FlowField::weighted([((1, 1), -2.5)]).unwrap()];
+    for (goal, field) in goals.into_iter().zip(fields) {
+        let saved = (grid.clone(), grid.profile().clone(), goal, field, 77_u8);
+        let loaded = read(&postcard::to_stdvec(&saved).unwrap());
+        assert_eq!((&loaded.0, &loaded.1, &loaded.2, loaded.4), (&saved.0, &saved.1, &saved.2, 77));
+        assert_eq!(format!("{:?}", loaded.3), format!("{:?}", saved.3));
+    }
 }

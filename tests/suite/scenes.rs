@@ -38,8 +38,8 @@ fn a_bad_scene_names_its_line_and_fault() {
     for (from, to, expected) in [
         (
             "version = 1",
-            "version = 2\nweather = 3",
-            "line 1: a newer release saved this in version 2",
+            "version = 3\nweather = 3",
+            "line 1: a newer release saved this in version 3",
         ),
         ("version = 1", "version = 7", "line 1: a newer release saved this in version 7"),
         (".2#4.", ".2#4", "line 53: this row has 4 cells"),
@@ -70,5 +70,35 @@ proptest! {
         scene.agents[0].tags = tags;
         let read: Scene = scene.to_text().unwrap().parse().unwrap();
         prop_assert_eq!((read.grid, read.agents), (scene.grid, scene.agents));
+    }
+}
+
+/// Every later release must read this too.
+pub const VERSION_2: &str = include_str!("../fixtures/version-2.courser");
+
+#[test]
+fn a_version_2_file_opens_whole_and_is_saved_as_it_was() {
+    let scene: Scene = VERSION_2.replace('\n', "\r\n").parse().unwrap();
+    let grid = &scene.grid;
+    assert_eq!((grid.barriers().count(), grid.floor_rows()), (7, Some(5)));
+    assert_eq!(grid.route((0, 0), (7, 9)).unwrap().cost().to_string(), "28.27");
+    let mut again = Scene::new(grid.clone(), ());
+    again.agents = scene.agents;
+    assert_eq!(again.to_text().unwrap(), VERSION_2);
+    assert!(Scene::new(Grid::new(2, 2), ()).to_text().unwrap().starts_with("version = 1\n"));
+}
+
+#[test]
+fn a_bad_barrier_height_layer_or_rule_names_its_line_and_fault() {
+    for (from, to, expected) in [
+        ("to = [3, 0]", "to = [3, 1]", "line 13: a barrier must lie on a side"),
+        ("0 0 3 6 3", "0 0 3 -6 3", "line 35: a cost layer's value must be"),
+        ("0 0 3 6 3", "0 0 3 3", "line 43: this row has 7 numbers, but the map is 8 wide"),
+        ("0 0 0 0 0 0 0 1.5", "0 0 0 0 0 0 0 high", "line 70: expected a number, found `high`"),
+        ("0 0 0 0 0 0 0 0.5\n", "", "line 67: the grid has 80 cells, but 72 values"),
+        ("[[3, 0.5]]", "[[3, nan]]", "line 48: a cost layer's weight must be"),
+    ] {
+        let error = VERSION_2.replace(from, to).parse::<Scene>().unwrap_err().to_string();
+        assert!(error.starts_with(expected), "{error}");
     }
 }

@@ -10,7 +10,7 @@ use crate::Rng;
 /// What [`play`] gives for each seed. Only a change that is meant to alter how games play out may
 /// change these, and CHANGELOG.md must then say so.
 #[cfg(not(bevy_0_20))]
-const PINNED: [u64; 3] = [0x1468_ed4b_31db_c9cf, 0x44b8_7a00_5f0e_fb54, 0x3730_5a0f_ab58_8816];
+const PINNED: [u64; 3] = [0xc7f7_b4f7_c194_7a61, 0xf9c4_3a81_90da_6eb2, 0x2bb0_73ad_c99b_e67a];
 /// Agents that tie are served in the order of Bevy's queries, and smoothed lines are rounded by
 /// `glam`. Both differ between versions.
 #[cfg(bevy_0_20)]

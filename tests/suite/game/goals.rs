@@ -9,12 +9,12 @@ use crate::drawn;
 struct Heard<E: Event>(Vec<E>);
 
 impl Game {
-    fn listen<E: Event + Copy>(&mut self) {
+    pub fn listen<E: Event + Copy>(&mut self) {
         self.app.insert_resource(Heard::<E>(Vec::new()));
         self.app.add_observer(|on: On<E>, mut heard: ResMut<Heard<E>>| heard.0.push(*on));
     }
 
-    fn heard<E: Event>(&self) -> &[E] {
+    pub fn heard<E: Event>(&self) -> &[E] {
         &self.app.world().resource::<Heard<E>>().0
     }
 

@@ -75,6 +75,7 @@ fn solid_agents_never_overlap_or_stand_in_a_wall_and_nearly_all_arrive() {
     )| {
         let mut game = Game::with(world.cells(), CourserPlugin::default().with_budget(budget));
         let (mut agents, mut speeds) = (Vec::new(), [3.0, 8.0, 8.0, 21.0, 50.0, 300.0].into_iter().cycle());
+        let mut buried = std::collections::HashMap::new();
         for (action, [here, there, pick], ticks) in script {
             let (cell, goal) = (world.open_cell(here.into()), Goal::at(world.open_cell((there % 97).into())));
             let place = game.standing_on(cell, world.unit_size);
@@ -109,7 +110,15 @@ fn solid_agents_never_overlap_or_stand_in_a_wall_and_nearly_all_arrive() {
                 game.assert_apart(&agents, |agent| world.under(game.journey(agent).cell().into()));
                 for &agent in &agents {
                     let journey = game.journey(agent);
-                    prop_assert!(world.price(journey.cell().into()) > 0, "{:?}", journey);
+                    // One who is buried stays so, unless there is a free cell that it could have walked to.
+                    let is_free = |cell| world.price(cell) > 0 && agents.iter().all(|&other| {
+                        other == agent || !world.around(world.under(game.journey(other).cell().into()), 1).iter().any(|it| world.under(cell).contains(it))
+                    });
+                    let (x, y) = journey.cell().into();
+                    let has_way_out = || [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].into_iter().any(is_free);
+                    let ticks = buried.entry(agent).or_insert(0);
+                    *ticks = if world.price((x, y)) == 0 && has_way_out() { *ticks + 1 } else { 0 };
+                    prop_assert!(*ticks <= 32, "{:?}", journey);
                     if let (Status::Following, Some(route)) = (journey.status(), game.route(agent)) {
                         let is_legal = |step: Step| world.moves(step.from.into()).iter().any(|way| way.0 == step.to.into());
                         let ahead = journey.ahead(route);

@@ -40,7 +40,10 @@ proptest! {
             for &agent in &agents {
                 let journey = game.journey(agent);
                 let here = journey.cell().into();
-                prop_assert!(world.price(here) > 0, "{:?}", journey);
+                if world.price(here) == 0 {
+                    prop_assert!(world.is_sealed(here) && journey.status() != Status::Following, "{:?}", journey);
+                    continue;
+                }
                 let Some(request) = journey.request() else { continue };
                 let shortest = world.shortest(here, request.goals()[0].into());
                 match journey.status() {

@@ -81,19 +81,6 @@ fn a_trapped_agent_sets_off_when_freed() {
 }
 
 #[test]
-fn a_buried_agent_is_put_on_the_nearest_free_cell_in_the_same_tick() {
-    let mut game = Game::new(drawn(".##.#."));
-    let idle = game.spawn((3, 0), ());
-    game.run(1);
-    game.nav_mut().set((3, 0), Terrain::WALL);
-    game.run(1);
-    assert_eq!(
-        (game.cell(idle), game.told(idle)),
-        ((5, 0), vec![Told::Displaced(Cell::new(5, 0))])
-    );
-}
-
-#[test]
 fn an_agent_turns_back_from_a_cell_that_closes_as_it_enters() {
     let mut game = Game::new(drawn(".../...").with_profile(Moves::Four));
     let agent = game.spawn((0, 0), Goal::at((2, 0)));

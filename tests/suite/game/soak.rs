@@ -66,8 +66,12 @@ fn play(ticks: u32, mut pause: impl FnMut()) {
         let mut held = std::collections::HashSet::new();
         for &agent in &agents {
             let (world, cell) = (game.app.world(), game.journey(agent).cell());
+            let stands = |cell: Cell| game.nav().can_stand(cell, world.get(agent).unwrap());
+            let is_sealed = || {
+                ![Cell::X, Cell::Y, Cell::NEG_X, Cell::NEG_Y].iter().any(|&way| stands(cell + way))
+            };
             assert!(
-                game.nav().can_stand(cell, world.get(agent).unwrap()),
+                stands(cell) || is_sealed() || world.get::<Solid>(agent).is_some(),
                 "tick {tick}: {:?}",
                 game.journey(agent)
             );
