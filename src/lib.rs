@@ -50,7 +50,12 @@
 //! | chasing, the nearest of many, or stopping in range | [`Goal::entity`], [`Goal::nearest`], [`Goal::within`] |
 //! | patrols | [`Waypoints`] |
 //! | crates, towers and doors | an [`Obstacle`] on their entities |
-//! | teleporters and stairs | [`Grid::link`] |
+//! | thin walls, fences and ledges | a [`Barrier`] |
+//! | hills and cliffs | [`Grid::set_heights`], and [`Profile::with_climb`] |
+//! | storeys, flying and voxels | [`Grid::new_3d`] |
+//! | danger, light and zones of control | a [`CostLayer`], and [`Influence`] |
+//! | teleporters, stairs, jumps and slow doors | a [`Link`], and [`HandOver`] |
+//! | fog of war | [`Grid::field_of_view`] |
 //! | agents that never overlap | [`Solid`] |
 //! | many agents with one goal | a [`FlowField`] |
 //! | turns | [`StepsLeft`], and [`Grid::range`] |
@@ -150,6 +155,7 @@ pub mod prelude {
 #[cfg(all(doctest, feature = "app"))]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/worlds.md")]
 #[doc = include_str!("../docs/recipes.md")]
 #[doc = include_str!("../docs/crowds.md")]
 #[doc = include_str!("../docs/formats.md")]

@@ -9,6 +9,7 @@ mod plugin;
 mod routes;
 mod scaling;
 mod table;
+mod worlds;
 
 use std::path::PathBuf;
 
@@ -55,6 +56,8 @@ enum Topic {
     Fields,
     /// Each feature on a small and a large map
     Features,
+    /// Barriers, heights, floors, cost layers and links
+    Worlds,
 }
 
 fn main() -> Result<()> {
@@ -72,6 +75,10 @@ fn main() -> Result<()> {
             Topic::Crowds => crowds::lifelong(&maps, &args.maps, args.steps),
             Topic::Fields => features::fields(&maps),
             Topic::Features => features::questions(),
+            Topic::Worlds => {
+                worlds::each_kind();
+                worlds::questions();
+            }
             Topic::Scaling => scaling::sizes(),
         }
     }
