@@ -1,22 +1,26 @@
 //! Distances for many cells at once.
 
 mod canonical_dijkstra;
-mod dial;
 mod range;
+#[cfg(plugin)]
+mod refill;
 mod repair;
 mod seeds;
 mod visibility;
 
+#[cfg(plugin)]
+pub(crate) use self::refill::Refill;
 use self::repair::Repair;
 pub(crate) use self::seeds::{Seeds, Values};
 pub use self::{range::Range, visibility::FieldOfView};
 use crate::{
     geometry::{Bounds, Cell, Cost, Node, Step},
     graph::{Direction, Via, View},
-    index::IndexedMap,
-    map::{Edit, Journal, Map, Profile, Revision},
+    index::{IndexedMap, ViewRef},
+    map::{Map, Profile, Revision},
     route::{Leg, Route},
     search::Pool,
+    tiles::Fill,
 };
 
 /// A flow field: the cost from every cell to the nearest of some goals. It takes 8 bytes a cell.
@@ -43,20 +47,19 @@ pub struct Field {
 }
 
 const UNREACHED: u64 = u64::MAX;
+/// What settling one cell by the step rule is charged.
+const MENDING_EFFORT: u64 = 8;
 
 impl Field {
     pub(crate) fn new(map: &IndexedMap, seeds: Seeds, profile: &Profile) -> Self {
-        let (revision, bounds) = (map.journal().revision(), Bounds::default());
-        let mut field = Self {
-            seeds,
-            ends: Vec::new(),
-            profile: profile.clone(),
-            revision,
-            bounds,
-            distances: Vec::new(),
-        };
-        field.fill(&map.view(Some(profile)), &map.pool);
+        let mut field = Self::unfilled(map, seeds, profile);
+        field.fill(map, &mut { u64::MAX });
         field
+    }
+
+    fn unfilled(map: &IndexedMap, seeds: Seeds, profile: &Profile) -> Self {
+        let (revision, bounds, profile) = (map.journal().revision(), map.bounds(), profile.clone());
+        Self { seeds, ends: Vec::new(), profile, revision, bounds, distances: Vec::new() }
     }
 
     /// The cells that it leads to, or that it flees.
@@ -143,56 +146,91 @@ impl Field {
 
     /// Repairs it from the map's journal, or else fills it afresh.
     pub(crate) fn catch_up(&mut self, map: &IndexedMap) {
-        let edits = map.journal().since(self.revision);
-        self.revision = map.journal().revision();
-        let view = map.view(Some(&self.profile));
-        if !edits.is_some_and(|edits| self.try_repair(&view, edits)) {
-            self.fill(&view, &map.pool);
+        if !self.try_repair(map, &mut { u64::MAX }) {
+            self.fill(map, &mut { u64::MAX });
         }
     }
 
-    fn try_repair(&mut self, view: &View, edits: impl Iterator<Item = Edit>) -> bool {
-        let mut cells = Vec::new();
+    /// `false` means that it has given up, for want of work or since filling is quicker, and must be filled afresh.
+    pub(crate) fn try_repair(&mut self, map: &IndexedMap, work: &mut u64) -> bool {
+        let (view, mut cells) = (map.view(Some(&self.profile)), Vec::new());
+        let Some(edits) = map.journal().since(self.revision) else { return false };
         for edit in edits {
             let area =
                 view.repriced_by(edit).map_or(0, |[min, max]| (max - min + 1).element_product());
-            if cells.len() + area as usize > Journal::CAPACITY + self.distances.len() / 24 {
+            if cells.len() + area as usize > self.most_mended() {
                 return false;
             }
             view.each_effect(edit, |effect| cells.push(effect.cell));
         }
         cells.dedup();
-        // Where to flee to follows from every distance, so any change can reach every cell.
-        cells.is_empty()
-            || !self.seeds.flee() && {
-                self.ends = self.seeds.open_nodes(view);
-                Repair::new(view, &self.ends, &mut self.distances).run(cells.into_iter())
-            }
+        self.mend(map, cells.into_iter().flat_map(|cell| view.affected_by(cell)), work)
     }
 
-    fn fill(&mut self, view: &View, pool: &Pool) {
-        (self.bounds, self.ends) = (view.bounds(), self.seeds.open_nodes(view));
-        self.spread(view, pool);
-        if let Some(ends) = self.seeds.refuges(&self.distances) {
+    /// Mending more cells than this takes longer than filling them all.
+    fn most_mended(&self) -> usize {
+        256 + self.distances.len() / 32
+    }
+
+    /// Makes it of the map as it is, given every cell whose distance its neighbours may not bear out.
+    fn mend(
+        &mut self,
+        map: &IndexedMap,
+        suspects: impl Iterator<Item = Cell>,
+        work: &mut u64,
+    ) -> bool {
+        let view = map.view(Some(&self.profile));
+        let suspects: Vec<_> = suspects.filter_map(|cell| self.bounds.node(cell)).collect();
+        self.revision = map.journal().revision();
+        if suspects.is_empty() || self.seeds.flee() {
+            // Where to flee to follows from every distance, so any change can reach every cell.
+            return suspects.is_empty();
+        }
+        self.ends = self.seeds.open_nodes(&view);
+        let allowed =
+            (*work / MENDING_EFFORT).min(self.most_mended() as u64) as usize + suspects.len();
+        let mut left = allowed;
+        let is_mended =
+            Repair::new(&view, &self.ends, &mut self.distances).run(suspects, &mut left);
+        *work =
+            work.saturating_sub((allowed - left) as u64 * MENDING_EFFORT + self.ends.len() as u64);
+        is_mended
+    }
+
+    /// Does all of it at once, however little `work` there is to take that from.
+    fn fill(&mut self, map: &IndexedMap, work: &mut u64) {
+        let view = &map.view(Some(&self.profile));
+        (self.revision, self.bounds) = (map.journal().revision(), map.bounds());
+        self.ends = self.seeds.open_nodes(view);
+        let mut effort = self.spread(view, &map.pool);
+        if let Some(ends) = self.seeds.refuges(&self.distances, view.prices.unit) {
             self.ends = ends;
-            self.spread(view, pool);
+            effort += self.spread(view, &map.pool) + self.ends.len() as u64;
         }
+        *work = work.saturating_sub(effort);
     }
 
-    fn spread(&mut self, view: &View, pool: &Pool) {
-        self.distances.clear();
-        self.distances.resize(view.node_count(), UNREACHED);
-        for &(node, value) in &self.ends {
-            self.distances[node as usize] = value;
+    /// Returns the work that it took.
+    fn spread(&mut self, view: &ViewRef, pool: &Pool) -> u64 {
+        let (ends, distances) = (&self.ends, &mut self.distances);
+        let by_jumps = canonical_dijkstra::serves(view) && ends.iter().all(|end| end.1 == 0);
+        if let Some(tiled) = view.tiled().filter(|_| !by_jumps)
+            && let Some(mut fill) = Fill::begin(&tiled, Direction::Backward, ends)
+            && let mut left = u64::MAX
+            && fill.advance(&tiled, distances, &mut left) == Some(true)
+        {
+            return u64::MAX - left;
         }
-        let (nodes, distances) =
-            (self.ends.iter().map(|end| end.0).collect::<Vec<_>>(), &mut self.distances);
-        let is_filled = self.ends.iter().all(|end| end.1 == 0)
-            && (canonical_dijkstra::fill(pool, view, &nodes, distances)
-                || dial::fill(view, &nodes, distances));
-        if !is_filled {
-            Repair::new(view, &self.ends, distances).spread_from(&nodes, usize::MAX);
+        distances.clear();
+        distances.resize(view.node_count(), UNREACHED);
+        ends.iter().for_each(|&(node, value)| distances[node as usize] = value);
+        let (nodes, mut left) = (Vec::from_iter(ends.iter().map(|end| end.0)), usize::MAX);
+        if by_jumps {
+            canonical_dijkstra::fill(pool, view, &nodes, distances);
+        } else {
+            Repair::new(view, ends, distances).spread_from(&nodes, &mut left);
         }
+        view.node_count() as u64 / 4 + (usize::MAX - left) as u64 * MENDING_EFFORT
     }
 }
 

@@ -23,7 +23,7 @@ pub use self::{
     step::{Step, StepKind},
 };
 pub(crate) use self::{
-    bounds::{Node, cells_between, ring_within},
+    bounds::{Node, cells_between, ring_within, sample},
     connectivity::Connectivity,
     cost::{DIAGONAL, HUNDREDTH, PARTS, PLAIN, STRAIGHT, gcd, multiple_of, price_of},
     footprint::{Extent, Footprint},

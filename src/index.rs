@@ -10,6 +10,7 @@ mod indexes;
 mod landmarks;
 mod policy;
 mod report;
+mod shortcuts;
 
 pub use self::report::{IndexReport, IndexRole};
 pub(crate) use self::{

@@ -111,6 +111,7 @@ mod plugin;
 mod query;
 mod route;
 mod search;
+mod tiles;
 
 #[cfg(plugin)]
 pub use self::{agent::Status, plugin::*};

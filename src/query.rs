@@ -4,7 +4,7 @@
 //!
 //! 1. [`problem`] finds where the route may end, and regions refuse a goal that is cut off.
 //! 2. [`lookup`] tries a freespace route, and then hub labels.
-//! 3. [`run`] searches: by jumps where those pay, and else by A\* with any landmarks that help.
+//! 3. [`run`] searches: by jumps where those pay, and else over tiles. Moves that tiles cannot hold get A\*.
 //!
 //! A named algorithm or heuristic goes straight to the search.
 
@@ -16,18 +16,24 @@ mod lookup;
 mod problem;
 mod request;
 mod run;
+mod taken;
 
 pub use self::{approach::Approach, request::Request};
 pub(crate) use self::{approach::Target, request::Goals};
-use self::{problem::Problem, run::Run};
+use self::{
+    problem::Problem,
+    run::{Run, Setting},
+};
 use crate::{
     geometry::Node,
-    graph::View,
     index::{IndexedMap, Indexes},
-    map::{Edit, Map, Revision},
+    map::Revision,
     route::{Leg, NoRoute, Route, smooth, straighten},
-    search::{Algorithm, Halt, SearchSpace, Watcher},
+    search::{Algorithm, NoBound, Watcher},
 };
+
+/// What smoothing is charged for each step.
+const SMOOTHING_EFFORT: u64 = 6;
 
 /// How far the answer to one request has got.
 #[derive(Default)]
@@ -37,6 +43,8 @@ pub(crate) struct Query {
     pub expanded: u64,
     /// The work done since it last began.
     pub spent: u64,
+    /// The work that edits have undone, by sending it back to its beginning.
+    pub wasted: u64,
 }
 
 struct Suspended {
@@ -59,12 +67,6 @@ impl Query {
         self.paused.as_ref().map(|paused| paused.moment.0)
     }
 
-    /// Whether it is paused, on a map that no edit has changed for its request since.
-    #[cfg(plugin)]
-    pub fn is_current(&self, map: &IndexedMap, request: &Request) -> bool {
-        self.revision().is_some_and(|then| is_unchanged(map, &request.view(map), then))
-    }
-
     pub fn finish(
         &mut self,
         map: &IndexedMap,
@@ -82,77 +84,72 @@ impl Query {
         watcher: &mut impl Watcher,
         work: &mut u64,
     ) -> Result<Option<Route>, NoRoute> {
-        let view = &request.view(map);
+        let (view, before) = (&request.view(map), *work);
+        let setting = Setting { map, view, request };
         let moment = (map.journal().revision(), view.indexes().map(Indexes::edition));
-        let (problem, paused) = match self.paused.take() {
-            Some(paused)
-                if paused.moment.1 == moment.1 && is_unchanged(map, view, paused.moment.0) =>
+        let was_paused = self.paused.is_some();
+        let resumed = self
+            .paused
+            .take()
+            .filter(|it| it.moment.1 == moment.1)
+            .and_then(|it| it.resume(setting, work));
+        let (mut problem, mut run) = if let Some(resumed) = resumed {
+            resumed
+        } else {
+            self.wasted += std::mem::take(&mut self.spent);
+            self.expanded = 0;
+            let mut problem = Problem::new(map, view, request)?;
+            *work = work.saturating_sub(problem.effort);
+            if request.is_automatic()
+                && let Some(found) = lookup::find(view, &problem, work)
             {
-                (paused.problem, Some(paused.run))
+                return Ok(Some(present(setting, &problem, found, work)));
             }
-            _ => {
-                self.expanded = 0;
-                let mut problem = Problem::new(map, view, request)?;
-                (self.spent, *work) = (problem.effort, work.saturating_sub(problem.effort));
-                if request.is_automatic() {
-                    if let Some(found) = lookup::find(view, &problem, work) {
-                        return Ok(Some(present(map, view, request, &problem, found)));
-                    }
-                    problem.mask_avoided(view, work);
-                }
-                (problem, None)
-            }
+            let run = Run::begin(setting, &mut problem, !was_paused, watcher, work);
+            (problem, run)
         };
 
-        let estimator = problem.estimator(map, view, request);
-        let space = SearchSpace {
-            view,
-            estimator,
-            avoided: &problem.avoided,
-            bits: problem.jump_bits(view),
-        };
-        let policy = view.indexes().map(|indexes| &indexes.policy);
-        let mut run = paused.unwrap_or_else(|| {
-            if request.steering().asks_for_landmarks() && estimator.lower_bound.is_none() {
-                policy.inspect(|policy| policy.ask_for_landmarks());
-            }
-            Run::begin(&map.pool, &space, request, &problem, watcher)
-        });
-        let before = *work;
-        let (halt, expanded) = run.advance(&space, &problem, watcher, work);
-        self.expanded += expanded;
-        self.spent += before - *work;
-        if let Some(policy) = policy.filter(|_| request.is_automatic()) {
-            policy.note_demand(before - *work);
+        let found = run.advance(setting, &mut problem, watcher, (work, &mut self.expanded));
+        if let Some(indexes) = view.indexes().filter(|_| request.is_automatic()) {
+            indexes.policy.note_demand(before - *work);
         }
-        if halt == Halt::Paused {
+        let Some(found) = found else {
+            self.spent += before - *work;
             self.paused = Some(Suspended { moment, problem, run });
             return Ok(None);
-        }
-        let found = run.found(&space, &problem, halt).ok_or(NoRoute::Unreachable)?;
-        let shortest = estimate::finds_shortest(view, request.algorithm, estimator.quality);
+        };
+        (self.spent, self.wasted) = (0, 0);
+        let shortest = request.is_automatic()
+            || estimate::finds_shortest(
+                view,
+                request.algorithm,
+                request.steering().fit::<NoBound>(view).quality,
+            );
         Ok(Some(Route {
             expanded: self.expanded,
             shortest,
-            ..present(map, view, request, &problem, found)
+            ..present(setting, &problem, found?, work)
         }))
     }
 }
 
-/// Whether every edit since a revision was to a cost layer that a view does not read.
-fn is_unchanged(map: &Map, view: &View, since: Revision) -> bool {
-    let is_unread = |edit| matches!(edit, Edit::Layer { .. }) && view.repriced_by(edit).is_none();
-    map.journal().since(since).is_some_and(|mut edits| edits.all(is_unread))
+impl Suspended {
+    /// `None` if the edits since it was paused have undone its work.
+    fn resume(self, setting: Setting, work: &mut u64) -> Option<(Problem, Run)> {
+        let Self { moment, problem, mut run } = self;
+        let edits = setting.map.journal().since(moment.0)?;
+        (problem.outlasts(setting, edits.clone()) && run.catch_up(setting, &problem, edits, work))
+            .then_some((problem, run))
+    }
 }
 
 /// Gives what was found the form that the request asks for.
 #[inline]
 fn present(
-    map: &Map,
-    view: &View,
-    request: &Request,
+    Setting { map, view, request }: Setting,
     problem: &Problem,
     mut found: Found,
+    work: &mut u64,
 ) -> Route {
     // Two halves that meet leave a kink, which is no part of what that search has to teach.
     if (request.is_automatic() || request.algorithm == Algorithm::Bidirectional)
@@ -174,6 +171,7 @@ fn present(
     route.reaches = problem.ends.is_reached_at(found.end);
     if request.smoothed {
         smooth(view, &problem.avoided, &mut route);
+        *work = work.saturating_sub(SMOOTHING_EFFORT * route.step_count() as u64);
     }
     route
 }

@@ -24,9 +24,9 @@ pub(crate) use self::{
     astar::{AStar, SearchSpace},
     best_first::{BestFirst, Frontier, Graph, Halt, StopRule, Successor, Verdict, Watcher},
     bidirectional::Bidirectional,
-    estimator::{Estimator, GoalSet, Quality},
+    estimator::{Estimator, GoalSet, MOST_SHORTCUTS, Quality, Shortcut},
     lower_bound::{LowerBound, NoBound},
     node_table::NodeTable,
-    pool::{Pool, Scratch},
+    pool::{Lease, Pool, Scratch},
     queue::Radix,
 };

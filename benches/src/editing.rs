@@ -78,7 +78,7 @@ pub fn dynamic(folder: &Path) -> Result<()> {
             }
             Event::Trip(trip) => {
                 grid.upkeep(&mut 100_000);
-                assert!(trip.accepts(routes::route(&grid, &Request::new(trip.start, trip.goal))));
+                assert!(trip.accepts(timing::route(&grid, &Request::new(trip.start, trip.goal))));
             }
             other => unimplemented!("{other:?}"),
         };

@@ -4,7 +4,7 @@ use bevy_courser::prelude::*;
 
 use crate::{
     maps::{self, Map},
-    peers::Plain,
+    plain::Plain,
     table::{Table, mean, percentile, timed},
 };
 

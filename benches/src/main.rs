@@ -1,14 +1,20 @@
 //! Times `bevy_courser` beside the crates that it competes with, and prints Markdown tables.
 
+mod budget;
+mod costs;
 mod crowds;
 mod editing;
 mod features;
+mod flying;
 mod maps;
 mod peers;
+mod plain;
 mod plugin;
 mod routes;
 mod scaling;
+mod storeys;
 mod table;
+mod timing;
 mod worlds;
 
 use std::path::PathBuf;
@@ -38,8 +44,18 @@ struct Args {
 enum Topic {
     /// Eight-way routes on maps at rest
     Routes,
-    /// Four-way, hex and weighted maps
-    Moves,
+    /// Four-way maps
+    FourWay,
+    /// Weighted and hex maps, at rest and between edits
+    Costs,
+    /// Six weighted floors with barriers and stairs
+    Storeys,
+    /// Free moves in 3D
+    Flying,
+    /// The time that a unit of work takes
+    Work,
+    /// The worst ticks of hard games
+    Ticks,
     /// Knights on a board of 1000 × 1000
     Knights,
     /// Placing and removing one wall
@@ -67,7 +83,12 @@ fn main() -> Result<()> {
     for topic in Topic::value_variants().iter().filter(wanted) {
         match topic {
             Topic::Routes => routes::eight_way(&maps),
-            Topic::Moves => routes::other_moves(&maps),
+            Topic::FourWay => routes::four_way(&maps),
+            Topic::Costs => costs::each_ground(&maps),
+            Topic::Storeys => storeys::routes(),
+            Topic::Flying => flying::routes(),
+            Topic::Work => budget::work(),
+            Topic::Ticks => budget::ticks(),
             Topic::Knights => routes::knights(),
             Topic::Walls => editing::walls(&maps),
             Topic::Dynamic => editing::dynamic(&args.data.join("dynamic"))?,

@@ -19,6 +19,12 @@ pub struct Map {
     pub trips: Vec<Trip>,
 }
 
+impl Map {
+    pub fn pairs(&self) -> Vec<(Cell, Cell)> {
+        self.trips.iter().map(|trip| (trip.start, trip.goal)).collect()
+    }
+}
+
 /// Whether a map is from a game or a city, and not made by an algorithm.
 pub fn is_natural(name: &str) -> bool {
     !["mazes/", "random/", "rooms/"].iter().any(|family| name.starts_with(family))
@@ -76,13 +82,23 @@ pub fn hash(cell: Cell) -> u32 {
     (mixed ^ mixed >> 15).wrapping_mul(0x2c1b_3c6d) >> 12
 }
 
-/// The same walls, with patches of 12 × 12 cells that cost 1, 2 or 4.
-pub fn weighted(grid: &Grid) -> Grid {
-    let patch = |cell: Cell| [0, 0, 2, 4][hash(cell / 12) as usize % 4];
-    let terrain = |cell| if grid.is_open(cell) { Terrain(patch(cell)) } else { Terrain::WALL };
-    let costs =
-        Profile::default().with_cost(Terrain(2), 2.0).and_then(|it| it.with_cost(Terrain(4), 4.0));
-    Grid::from_fn(grid.bounds(), terrain).with_profile(costs.expect("both are in range"))
+/// A way to lay out kinds of ground: its name, and the cost of each cell, from 1 to 8.
+pub type Ground = (&'static str, fn(Cell) -> u8);
+
+pub const PATCHES: Ground = ("patches", |cell| [1, 1, 2, 4][hash(cell / 12) as usize % 4]);
+pub const ROADS: Ground = ("roads", |cell| {
+    let [x, y] = cell.as_vec2().into();
+    let is_road = |across: f32, along: f32| (across + 14.0 * (along / 37.0).sin()).rem_euclid(71.0) < 2.0;
+    let blob = (x / 19.0 + 2.0 * (y / 47.0).sin()).sin() + (y / 23.0 + 2.0 * (x / 53.0).cos()).sin();
+    if is_road(x, y) || is_road(y, x) { 1 } else { [2, 3, 6][usize::from(blob > 0.2) + usize::from(blob > 1.0)] }
+});
+pub const NOISE: Ground = ("noise", |cell| 1 + (hash(cell) % 8) as u8);
+
+/// The same walls, with other ground.
+pub fn weighted(grid: &Grid, (_, cost): Ground) -> Grid {
+    let terrain = |cell| Terrain(if grid.is_open(cell) { 1 + cost(cell) } else { 1 });
+    let costs = (1..=8).try_fold(Profile::default(), |it, cost| it.with_cost(Terrain(1 + cost), cost.into()));
+    Grid::from_fn(grid.bounds(), terrain).with_profile(costs.expect("they are in range"))
 }
 
 /// Blocks of many sizes on open ground, alike at any size of map.

@@ -1,46 +1,14 @@
-//! Routes on maps at rest. Every engine lists every cell, and every length is checked.
+//! Routes on maps at rest.
 
 use bevy_courser::{Algorithm, prelude::*};
 
 use crate::{
     maps::{self, Map},
-    peers::{self, Plain},
+    peers,
+    plain::Plain,
     table::{Table, mean, percentile, timed},
+    timing::{ours, run},
 };
-
-/// The cost of a route that is found and listed.
-pub fn route(grid: &Grid, request: &Request) -> Option<f64> {
-    let route = grid.find(request).ok()?;
-    let mut cells = Vec::new();
-    route.append_cells(&mut cells);
-    std::hint::black_box(cells);
-    Some(route.cost().in_steps())
-}
-
-/// Times each query once, and returns the costs and the times.
-fn run<T>(pairs: &[(Cell, Cell)], engine: impl Fn(Cell, Cell) -> T) -> (Vec<T>, Vec<f64>) {
-    pairs.iter().map(|&(start, goal)| timed(|| engine(start, goal))).unzip()
-}
-
-/// Our times, once the costs have been held to the peer's.
-fn ours(
-    grid: &Grid,
-    algorithm: Algorithm,
-    pairs: &[(Cell, Cell)],
-    known: &[Option<f64>],
-) -> Vec<f64> {
-    let (costs, times) =
-        run(pairs, |start, goal| route(grid, &Request::new(start, goal).with_algorithm(algorithm)));
-    let rounded = |costs: &[Option<f64>]| {
-        costs.iter().map(|it| it.map(|it| (it * 985.0).round())).collect::<Vec<_>>()
-    };
-    assert_eq!(rounded(&costs), rounded(known));
-    times
-}
-
-fn pairs(map: &Map) -> Vec<(Cell, Cell)> {
-    map.trips.iter().map(|trip| (trip.start, trip.goal)).collect()
-}
 
 pub fn eight_way(maps: &[Map]) {
     let columns = [
@@ -60,7 +28,7 @@ pub fn eight_way(maps: &[Map]) {
     ];
     let mut table = Table::new("Eight-way routes, µs a query", &columns);
     for map in maps {
-        let (pairs, plain, mut grid) = (pairs(map), Plain::new(&map.grid), map.grid.clone());
+        let (pairs, plain, mut grid) = (map.pairs(), Plain::new(&map.grid), map.grid.clone());
         let (known, theirs) = run(&pairs, |start, goal| plain.route(start, goal));
         assert!(map.trips.iter().zip(&known).all(|(trip, &cost)| trip.accepts(cost)));
         let peer = peers::northstar(&grid);
@@ -68,7 +36,7 @@ pub fn eight_way(maps: &[Map]) {
             run(&pairs, |start, goal| peers::northstar_route(&peer, start, goal));
         let found = paths.iter().zip(&map.trips).filter_map(|(path, trip)| {
             Some(
-                peers::length(trip.start, path.as_ref()?) / trip.length.filter(|&it| it > 0.0)?
+                peers::length(peers::place(trip.start), path.as_ref()?) / trip.length.filter(|&it| it > 0.0)?
                     - 1.0,
             )
         });
@@ -118,29 +86,12 @@ fn against_plain(mut grid: Grid, pairs: &[(Cell, Cell)]) -> [f64; 3] {
     ]
 }
 
-pub fn other_moves(maps: &[Map]) {
-    let columns = [
-        "four-way: `pathfinding` µs",
-        "unprepared ×",
-        "prepared ×",
-        "hex: µs",
-        "unprepared ×",
-        "prepared ×",
-        "weighted: µs",
-        "unprepared ×",
-        "prepared ×",
-    ];
-    let mut table = Table::new("Other moves and costs, against `pathfinding`", &columns);
+pub fn four_way(maps: &[Map]) {
+    let mut table = Table::new("Four-way routes", &["`pathfinding` µs", "unprepared ×", "prepared ×"]);
     for map in maps {
-        let grids = [
-            map.grid.clone().with_profile(Moves::Four),
-            map.grid.clone().with_shape(Shape::Hex(Stagger::OddRows)),
-            maps::weighted(&map.grid),
-        ];
-        let pairs: Vec<_> = pairs(map).into_iter().step_by(2).collect();
-        table.row(&map.name, grids.map(|grid| against_plain(grid, &pairs)).as_flattened());
+        let pairs: Vec<_> = map.pairs().into_iter().step_by(2).collect();
+        table.row(&map.name, &against_plain(map.grid.clone().with_profile(Moves::Four), &pairs));
     }
-    table.summarise("game and city maps", maps::is_natural);
     table.summarise("all", |_| true);
 }
 

@@ -3,7 +3,7 @@
 use bevy_courser::{Algorithm, prelude::*};
 
 use crate::{
-    editing, maps, routes,
+    editing, maps, timing,
     table::{Table, mean, percentile, timed},
 };
 
@@ -23,10 +23,10 @@ pub fn sizes() {
         "edit median",
     ];
     let mut table = Table::new("Towns of three sizes, µs", &columns);
-    for side in [256, 1024, 4096] {
-        let town = maps::town(side);
+    for (side, is_even) in [true, false].into_iter().flat_map(|it| [(256, it), (1024, it), (4096, it)]) {
+        let town = if is_even { maps::town(side) } else { maps::weighted(&maps::town(side), maps::PATCHES) };
         let (mut grid, making) =
-            timed(|| Grid::from_fn(town.bounds(), |cell| town.get(cell).unwrap_or_default()));
+            timed(|| Grid::from_fn(town.bounds(), |cell| town.get(cell).unwrap_or_default()).with_profile(town.profile().clone()));
         let far = maps::connected_pairs(&grid, 60);
         let nearby = |cell| {
             (
@@ -41,7 +41,7 @@ pub fn sizes() {
             .collect();
         let time = |grid: &Grid, pairs: &[(Cell, Cell)], algorithm| {
             let query = |&(start, goal): &(Cell, Cell)| {
-                routes::route(grid, &Request::new(start, goal).with_algorithm(algorithm))
+                timing::route(grid, &Request::new(start, goal).with_algorithm(algorithm))
             };
             // The first pass has the system map the search's memory.
             let pass = || timed(|| pairs.iter().filter_map(query).count()).1 / pairs.len() as f64;
@@ -65,12 +65,16 @@ pub fn sizes() {
             time(&sliced, &far[..2], Algorithm::Auto);
             worst_slice = worst_slice.max(timed(|| sliced.upkeep(&mut 62_500)).1);
         }
+        for _ in 0..100 * usize::from(!index.is_complete()) {
+            time(&sliced, &far[..2], Algorithm::Auto);
+            worst_slice = worst_slice.max(timed(|| sliced.upkeep(&mut 62_500)).1);
+        }
         let cells: Vec<_> = maps::open_cells(&grid).take(100).collect();
         let edits = editing::place_and_remove(&cells, |cell, open| {
             _ = grid.set(cell, Terrain((!open).into()))
         });
         table.row(
-            &format!("{side}²"),
+            &format!("{side}², {}", if is_even { "even" } else { "weighted" }),
             &[
                 making / 1e3,
                 a_star[0],

@@ -4,7 +4,7 @@
 //! it keeps to the new one for as many steps as all such changes have added to this trip. So a dodge
 //! costs it a step's attention, while danger that swaps between two doors soon finds it committed.
 
-use super::{AgentId, AgentState, RequestQueue};
+use super::{AgentId, AgentState, Progress, RequestQueue};
 use crate::geometry::Cost;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,12 +15,21 @@ pub(super) struct Commitment {
     steps: u32,
     /// Whether a layer has changed since it last looked.
     is_outdated: bool,
+    /// Whether it has had a route for this order.
+    has_begun: bool,
 }
 
 impl Commitment {
     #[inline]
     pub fn note_step(&mut self) {
         self.steps = self.steps.saturating_sub(1);
+    }
+
+    /// It has had to take another route, as for a goal that has moved. Only a much longer one is a change of mind.
+    pub fn note_forced_switch(&mut self, [old, new]: [Cost; 2]) {
+        if std::mem::replace(&mut self.has_begun, true) {
+            self.note_switch([old + Cost::from_steps(3.0), new]);
+        }
     }
 
     /// What is left of its trip has gone from one cost to another, apart from cost layers.
@@ -34,6 +43,17 @@ impl Commitment {
 }
 
 impl AgentState {
+    /// Forgets its changes of mind, for a new order.
+    pub fn uncommit(&mut self) {
+        self.progress.commitment = Commitment::default();
+    }
+
+    /// Whether it must keep to its route for now, even if its goal moves.
+    pub fn is_committed(&self) -> bool {
+        let Progress { commitment, is_valid, remaining, .. } = &self.progress;
+        commitment.steps > 1 && *is_valid && *remaining > Cost::from_steps(3.0)
+    }
+
     /// Has it look for a better route as soon as it may.
     pub(super) fn reconsider(&mut self, id: AgentId, queue: &mut RequestQueue) {
         self.progress.commitment.is_outdated = true;

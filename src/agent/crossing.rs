@@ -1,9 +1,10 @@
 //! Steps that are not simply walked: links, and those that the game takes over for a while.
 
-use super::{AgentState, Point, Stride, pose::Trail};
+use super::{AgentId, AgentState, Point, RequestQueue, Stride, pose::Trail};
 use crate::{
     geometry::{Cell, Step, StepKind},
     graph::View,
+    index::IndexedMap,
     map::{Crossing, Kind, LinkKind},
 };
 
@@ -84,5 +85,15 @@ impl AgentState {
             (stride.ends[end], self.pose.trail) = (point, Trail::at(point));
         }
         end.is_some()
+    }
+
+    /// Drops the step of one who has been taken back at the near end of a link that has since gone.
+    pub fn give_up_lost_link(&mut self, id: AgentId, map: &IndexedMap, queue: &mut RequestQueue) {
+        if let Some(Stride { step: Some(step), hold: Hold::None, ends, .. }) = self.progress.stride
+            && self.view(map).cost_of(step).is_none()
+        {
+            self.stand(map, step.from, ends[0]);
+            queue.ask(id, self);
+        }
     }
 }

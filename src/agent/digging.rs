@@ -86,7 +86,11 @@ impl<'a> Exits<'a> {
     /// One whose ground has gone falls first.
     pub fn nearest(&mut self, mut start: Cell) -> Option<Cell> {
         let (body, lattice) = (self.body(), self.map.lattice());
-        while body.fits(start) && !body.is_supported(start) && body.fits(lattice.raise(start, -1)) {
+        let drops = |from| {
+            body.fits(lattice.raise(from, -1))
+                && body.toll([from, lattice.raise(from, -1)]).is_some()
+        };
+        while body.fits(start) && !body.is_supported(start) && drops(start) {
             start = lattice.raise(start, -1);
         }
         if body.can_stand(start) {
@@ -141,7 +145,7 @@ impl<'a> Exits<'a> {
     }
 
     /// Whether a move passes only what had room for the unit, or has now. Barriers and cliffs count
-    /// as they are now, for the unit's own cell.
+    /// as they are now, for the unit's own cell and its front, since one may have come up beneath it.
     fn leads(&self, nth: usize, [from, to]: [Cell; 2]) -> bool {
         let (body, lattice, (flat, rise)) = (self.body(), self.map.lattice(), self.moves[nth]);
         let terrain = |cell| Some(self.before.terrain[self.before.bounds.node(cell)? as usize]);
@@ -150,10 +154,17 @@ impl<'a> Exits<'a> {
         };
         let (corners, is_diagonal) =
             (body.profile.moves().corners(), lattice.shape.is_diagonal(flat));
+        let footprint = body.profile.footprint(lattice.shape);
+        let side = |side: [Cell; 2]| {
+            let mut front = body.sweep(side).filter(|it| !footprint.covers(side[0], it[1]));
+            body.side(side).filter(|_| {
+                footprint.reach() == 0
+                    || front.all(|it| body.side(it).is_some() && body.manages(it))
+            })
+        };
         lattice.floor(to) - lattice.floor(from) == rise
             && has_room(to)
             && (rise != 0 || body.manages([from, to]))
-            && step_rule::pass(corners, [from, to], is_diagonal, has_room, |side| body.side(side))
-                .is_some()
+            && step_rule::pass(corners, [from, to], is_diagonal, has_room, side).is_some()
     }
 }

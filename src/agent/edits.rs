@@ -5,11 +5,14 @@ use super::{
     impact::Impact, pose::Trail,
 };
 use crate::{
-    geometry::{Cell, StepKind},
+    geometry::{Cell, Cost, StepKind},
     index::IndexedMap,
     map::{Edit, Profile},
     route::Route,
 };
+
+/// The work of a route across a weighted map of 512².
+const TYPICAL_SEARCH: u64 = 1500;
 
 /// The edits of one tick, for each agent in turn to react to.
 pub(crate) struct EditReview<'a> {
@@ -21,6 +24,8 @@ pub(crate) struct EditReview<'a> {
     only_layers: bool,
     impacts: Vec<Impact<'a>>,
     exits: Vec<(bool, Exits<'a>)>,
+    /// Those whose routes may have been beaten, by a rough bound: each with its impact and the way it has left.
+    doubted: Vec<(AgentId, usize, Cost)>,
 }
 
 /// What has become of an agent, that the game can see.
@@ -39,7 +44,15 @@ impl<'a> EditReview<'a> {
         let edits: Option<Vec<_>> = map.journal().since(before.revision).map(Iterator::collect);
         let is_layer = |edit: &Edit| matches!(edit, Edit::Layer { .. });
         let only_layers = edits.as_ref().is_some_and(|edits| edits.iter().all(is_layer));
-        Self { map, before, edits, only_layers, impacts: Vec::new(), exits: Vec::new() }
+        Self {
+            map,
+            before,
+            edits,
+            only_layers,
+            impacts: Vec::new(),
+            exits: Vec::new(),
+            doubted: Vec::new(),
+        }
     }
 
     pub fn react(
@@ -54,6 +67,33 @@ impl<'a> EditReview<'a> {
             self.review_route(id, agent, route, queue);
         }
         reaction
+    }
+
+    /// Once all have reacted, lists those who may do better. Each must then be [confirmed](Self::confirm).
+    /// It spends on telling them apart less than their searches would take.
+    pub fn doubted(&mut self, work: &mut u64) -> Vec<(AgentId, usize)> {
+        for (known, impact) in self.impacts.iter_mut().enumerate() {
+            let ways = self.doubted.iter().filter(|it| it.1 == known).map(|it| it.2);
+            let share = (*work / 2).min(ways.clone().count() as u64 * TYPICAL_SEARCH);
+            if let Some(furthest) = ways.max().filter(|_| share > 4 * TYPICAL_SEARCH) {
+                let mut left = share;
+                impact.measure(furthest, &mut left);
+                *work -= share - left;
+            }
+        }
+        self.doubted.drain(..).map(|(id, known, _)| (id, known)).collect()
+    }
+
+    pub fn confirm(
+        &mut self,
+        (id, known): (AgentId, usize),
+        agent: &mut AgentState,
+        queue: &mut RequestQueue,
+        work: &mut u64,
+    ) {
+        if *work == 0 || !self.impacts[known].rules_out(agent, work) {
+            queue.suggest(id, agent);
+        }
     }
 
     fn review_footing(
@@ -119,7 +159,13 @@ impl<'a> EditReview<'a> {
         match route.filter(|_| agent.progress.is_valid) {
             Some(route) if impact.spoils(&agent.progress, route) => queue.ask(id, agent),
             Some(route) if moves_ends && impact.spoils_end(agent, route) => queue.ask(id, agent),
-            Some(_) if moves_ends || impact.may_shorten(agent) => queue.suggest(id, agent),
+            Some(_) if moves_ends => queue.suggest(id, agent),
+            Some(_) if impact.may_shorten(agent) => match agent.progress.short_at {
+                None if !profile.has_layers() => {
+                    self.doubted.push((id, known, agent.progress.remaining))
+                }
+                _ => queue.suggest(id, agent),
+            },
             Some(_) if impact.reprices() => agent.reconsider(id, queue),
             None if matches!(agent.status(), Status::Failed(_))
                 && (moves_ends || impact.improves_anything()) =>
@@ -135,7 +181,13 @@ impl<'a> EditReview<'a> {
 fn follow_ground(agent: &mut AgentState, map: &IndexedMap) -> bool {
     let (height, point) = (map.cells().height(agent.cell()).get(), agent.pose.point());
     match &mut agent.progress.stride {
-        Some(stride) => stride.ends[1].w = height,
+        Some(stride) => {
+            let from = stride.step.map_or(height, |step| map.cells().height(step.from).get());
+            (stride.ends[0].w, stride.ends[1].w) = (from, height);
+            if stride.hold != Hold::Given && (stride.point().w - point.w).abs() > 1e-4 {
+                agent.pose.trail = Trail::at(point.with_w(stride.point().w));
+            }
+        }
         None if point.w.to_bits() == height.to_bits() => {}
         None => agent.pose.trail = Trail::at(point.with_w(height)),
     }
@@ -149,10 +201,13 @@ fn buried_at(
     map: &IndexedMap,
     queue: &mut RequestQueue,
 ) -> Option<Cell> {
-    if let Some(stride) = agent.progress.stride
+    if let Some(stride) = agent.progress.stride.filter(|stride| stride.hold != Hold::Landed)
         && let Some(step) = stride.step
     {
-        let (leaps, leaving) = (step.kind != StepKind::Walk, stride.fraction() < 0.5);
+        // A change of floor passes what lies between, as a walk does.
+        let is_level = map.lattice().floor(step.from) == map.lattice().floor(step.to);
+        let leaps = step.kind == StepKind::Link || (step.kind == StepKind::Leap && is_level);
+        let leaving = stride.fraction() < 0.5;
         let can_return = agent.can_stand(map, step.from);
         // It is still at the near end of a link, so it must leave at once if that has closed.
         if stride.teleports && stride.hold == Hold::None && !can_return {
@@ -160,7 +215,7 @@ fn buried_at(
         }
         // A link that it has set out on still leads where it did, but a door that has been locked does not.
         let is_waiting =
-            stride.hold != Hold::None && stride.hold != Hold::Landed && stride.link.is_none();
+            stride.hold != Hold::None && (stride.link.is_none() || stride.hold != Hold::Given);
         let is_spoilt = if (leaving && !leaps && !stride.returning) || is_waiting {
             agent.view(map).cost_of(step).is_none()
         } else {

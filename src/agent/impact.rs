@@ -2,16 +2,15 @@
 
 use super::{AgentState, Destination, Progress};
 use crate::{
-    geometry::{Bounds, Cell, STRAIGHT},
+    geometry::{Bounds, Cell, Cost, STRAIGHT},
+    graph::Direction,
     index::{IndexedMap, ViewRef},
     map::{Edit, Profile},
     query::Approach,
     route::{Leg, Route, legs},
-    search::Estimator,
+    search::{Estimator, MOST_SHORTCUTS, Shortcut},
+    tiles::Reach,
 };
-
-/// With more links than this that beat the formula, only the cheapest one's cost is used of them.
-const MOST_SHORTCUTS: usize = 16;
 
 /// The edits of one tick, as one profile sees them.
 pub(super) struct Impact<'a> {
@@ -19,7 +18,9 @@ pub(super) struct Impact<'a> {
     pub view: ViewRef<'a>,
     estimator: Estimator<'static>,
     /// The ends and the cost of each link that beats the estimator, the cheapest first.
-    shortcuts: Vec<(Cell, Cell, u64)>,
+    shortcuts: Vec<Shortcut>,
+    /// The distances to the cells that are better, and from them, once they have been measured.
+    reaches: Option<[Reach; 2]>,
     /// Cells that closed, or got dearer.
     worse: Vec<Cluster>,
     /// Cells near which some step may have got worse, by a barrier, a height or a link.
@@ -73,14 +74,13 @@ impl<'a> Impact<'a> {
             let distances = cluster.cells.iter().map(|&at| estimator.direct(cluster.centre(), at));
             cluster.radius = distances.max().unwrap_or(0);
         }
-        let mut shortcuts: Vec<_> =
-            estimator.shortcuts(&view).take_while(|_| !better.is_empty()).collect();
-        shortcuts.sort_by_key(|shortcut| shortcut.2);
+        let shortcuts = view.shortcuts(&estimator, true);
         Self {
             bounds: map.bounds(),
             view,
             estimator,
             shortcuts,
+            reaches: None,
             worse,
             doubtful,
             better,
@@ -163,6 +163,40 @@ impl<'a> Impact<'a> {
             agent.progress.short_at.is_some()
                 || view.prices.cost(by_way.saturating_sub(corner)) < agent.progress.remaining
         })
+    }
+
+    /// Measures true distances around the better cells, for agents with at most so far to go.
+    pub fn measure(&mut self, furthest: Cost, work: &mut u64) {
+        let (view, Some(tiled)) = (&self.view, self.view.tiled()) else { return };
+        let cells =
+            self.better.iter().flat_map(|it| &it.cells).flat_map(|&cell| view.affected_by(cell));
+        let nodes: Vec<_> = cells.filter_map(|cell| self.bounds.node(cell)).collect();
+        let (limit, share) = (furthest.0 / view.prices.unit, *work / 2);
+        self.reaches = Some([Direction::Backward, Direction::Forward].map(|direction| {
+            let mut left = share;
+            let reach = Reach::new(&tiled, direction, &nodes, limit, &mut left);
+            *work -= share - left;
+            reach
+        }));
+    }
+
+    /// Whether what it has [measured](Self::measure) shows that no better cell helps an agent.
+    pub fn rules_out(&mut self, agent: &AgentState, work: &mut u64) -> bool {
+        let (view, progress) = (&self.view, &agent.progress);
+        let (Some([to, from]), Some(tiled), Some(Destination { goals, approach })) =
+            (&mut self.reaches, view.tiled(), &agent.intent.destination)
+        else {
+            return false;
+        };
+        let is_too_long = |distance| view.prices.cost(distance) >= progress.remaining;
+        let there = to.at_least(&tiled, [progress.cell; 2], work);
+        let mut boxes = goals.targets().map(|target| approach.corners(view, target));
+        is_too_long(there)
+            || goals.cells().len() <= 4
+                && boxes.all(|[min, max]| {
+                    (max - min).max_element() < 32
+                        && is_too_long(there + from.at_least(&tiled, [min, max], work))
+                })
     }
 
     /// No route between two cells costs less. One by shortcuts has a first of them, and a last.

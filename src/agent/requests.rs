@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{AgentId, AgentState, Status, commitment::Commitment, cursor::Cursor};
+use super::{AgentId, AgentState, Status, cursor::Cursor};
 use crate::{
     index::IndexedMap,
     query::Request,
@@ -120,7 +120,10 @@ impl AgentState {
             return Answer::Unchanged;
         }
         if !progress.is_valid {
-            (progress.has_set_off, progress.commitment) = (true, Commitment::default());
+            progress.has_set_off = true;
+            layered
+                .iter()
+                .for_each(|_| progress.commitment.note_forced_switch([progress.remaining, bare]));
         } else if layered.is_some() {
             progress.commitment.note_switch([progress.remaining, bare]);
             // A longer way that it has chosen is no hold-up.

@@ -30,9 +30,13 @@ impl jps::ScanVisitor for Fill<'_> {
     }
 }
 
-/// Spreads distances from the `goals`, which have 0. `false` means that it cannot serve this view.
-pub(super) fn fill(pool: &Pool, view: &View, goals: &[Node], distances: &mut [u64]) -> bool {
-    let Some(bits) = jps::bits(view).filter(|_| jps::pays(view)) else { return false };
+pub(super) fn serves(view: &View) -> bool {
+    jps::pays(view)
+}
+
+/// Spreads distances from the `goals`, which have 0.
+pub(super) fn fill(pool: &Pool, view: &View, goals: &[Node], distances: &mut [u64]) {
+    let Some(bits) = jps::bits(view) else { return };
     let Scratch { table, heap, .. } = &mut *pool.lease();
     table.begin(distances.len(), distances.len() as u64 * DIAGONAL);
     heap.begin(false, false);
@@ -53,5 +57,4 @@ pub(super) fn fill(pool: &Pool, view: &View, goals: &[Node], distances: &mut [u6
         &jps::Jps { visitor, bits, bounds: view.bounds(), goal: Cell::NEG_ONE, parents: &[] },
         &mut { u64::MAX },
     );
-    true
 }

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::{UNREACHED, starting_value};
 use crate::{
-    geometry::{Cell, Node},
+    geometry::Node,
     graph::{Direction, View},
 };
 
@@ -22,16 +22,11 @@ impl<'a> Repair<'a> {
         Self { view, seeds, distances, queue: BinaryHeap::new() }
     }
 
-    /// Follows edits to some cells. `false` means that it gave up, since filling afresh is quicker.
-    pub fn run(mut self, edited: impl Iterator<Item = Cell>) -> bool {
-        let view = self.view;
-        let mut suspects: Vec<_> = edited
-            .flat_map(|cell| view.affected_by(cell))
-            .filter_map(|cell| view.bounds().node(cell))
-            .collect();
+    /// Takes one from `work` for each cell that it looks at. `false` means that that has run out.
+    pub fn run(mut self, mut suspects: Vec<Node>, work: &mut usize) -> bool {
         suspects.sort_unstable();
         suspects.dedup();
-        let mut work = 256 + self.distances.len() / 24;
+        *work = work.saturating_sub(suspects.len() / 2);
         self.queue
             .extend(suspects.iter().map(|&node| Reverse((self.distances[node as usize], node))));
         // Nearest first, a cell whose neighbours no longer bear out its distance loses it.
@@ -50,16 +45,14 @@ impl<'a> Repair<'a> {
                     this.queue.push(Reverse((known, next)));
                 }
             });
-            work -= 1;
-            if work == 0 {
-                return false;
-            }
+            let Some(left) = work.checked_sub(1) else { return false };
+            *work = left;
         }
         self.spread_from(&suspects, work)
     }
 
     /// Gives some cells the best that their neighbours offer, and passes any gain on.
-    pub fn spread_from(mut self, nodes: &[Node], mut work: usize) -> bool {
+    pub fn spread_from(mut self, nodes: &[Node], work: &mut usize) -> bool {
         for &node in nodes {
             let best = self.best(node);
             if best != UNREACHED {
@@ -79,7 +72,7 @@ impl<'a> Repair<'a> {
                 }
             });
             let Some(left) = work.checked_sub(1) else { return false };
-            work = left;
+            *work = left;
         }
         true
     }

@@ -70,14 +70,17 @@ impl Seeds {
         nodes
     }
 
-    /// If it flees: every node that has a distance to a threat, with a starting value made of that.
-    pub(super) fn refuges(&self, distances: &[u64]) -> Option<Vec<(Node, u64)>> {
+    /// If it flees: every node that has a distance to a threat, with a starting value made of
+    /// that, in whole `unit`s.
+    pub(super) fn refuges(&self, distances: &[u64], unit: u64) -> Option<Vec<(Node, u64)>> {
         let [times, over] = Self::WORTH_OF_DISTANCE;
         let reached = || (0..).zip(distances).filter(|it| *it.1 != UNREACHED);
         let furthest = self.flee().then(|| reached().map(|it| *it.1).max())??;
         Some(
             reached()
-                .map(|(node, it)| (node, ((furthest - it) / over).saturating_mul(times)))
+                .map(|(node, it)| {
+                    (node, ((furthest - it) / unit * times / over).saturating_mul(unit))
+                })
                 .collect(),
         )
     }

@@ -136,6 +136,11 @@ impl Bounds {
     }
 }
 
+/// One of `count` nodes. Multiples of the golden ratio spread evenly, however few are taken.
+pub(crate) fn sample(nth: u32, count: u64) -> Node {
+    ((u64::from(nth.wrapping_add(1).wrapping_mul(0x9e37_79b9)) * count) >> 32) as Node
+}
+
 /// The cells of a rectangle, both corners included, row by row.
 pub(crate) fn cells_between(min: Cell, max: Cell) -> impl Iterator<Item = Cell> {
     (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| ivec2(x, y)))

@@ -2,10 +2,12 @@
 //!
 //! It needs at most eight moves. Without edges, the two that flank any diagonal must be among them.
 
+use std::ops::Range;
+
 use glam::ivec2;
 
 use super::{Direction, View, step_rule};
-use crate::geometry::{Bounds, Cell, MoveSet, Node};
+use crate::geometry::{Bounds, Cell, MoveSet, Node, Shape};
 
 /// Bit `i` of a cell's byte says that move `i` lands on an open cell. The step rule is applied on
 /// reading, so an edit flips one bit in each of at most eight bytes. With edges that is not enough
@@ -15,6 +17,8 @@ pub(crate) struct MoveMasks {
     landings: Vec<u8>,
     /// The legal moves for each value of the byte.
     legal: Box<[u8; 256]>,
+    /// For each node, the moves that pay a toll. Empty if none can.
+    tolled: Vec<u8>,
     /// What each move adds to a node, by parity. Unused moves add nothing.
     pub deltas: [[i32; 8]; 2],
     pub lengths: [u64; 8],
@@ -31,6 +35,7 @@ impl MoveMasks {
         let mut masks = Self {
             legal: if view.has_edges { all_legal() } else { legal_moves(moves)? },
             landings: if view.has_edges { vec![0; view.node_count()] } else { landings(view) },
+            tolled: vec![0; if view.prices.dearest_toll > 0 { view.node_count() } else { 0 }],
             deltas: [[0; 8]; 2],
             lengths: [0; 8],
             offsets: [[Cell::ZERO; 8]; 2],
@@ -53,10 +58,30 @@ impl MoveMasks {
     pub fn ask_again(&mut self, view: &View, nodes: impl Iterator<Item = Node>) {
         for node in nodes {
             let cell = view.bounds().cell(node);
-            let is_legal = |step| u8::from(view.take_bare(step, cell, |_| true).is_some());
-            let legal = || view.moves.list.iter().rfold(0, |byte, step| byte << 1 | is_legal(step));
-            self.landings[node as usize] = if view.is_open(cell) { legal() } else { 0 };
+            let (mut legal, mut tolled) = (0, 0);
+            for (via, step) in view.moves.list.iter().enumerate().filter(|_| view.is_open(cell)) {
+                if let Some((to, cost)) = view.take_bare(step, cell, |_| true) {
+                    legal |= 1 << via;
+                    tolled |= u8::from(cost != step.length * view.price(to)) << via;
+                }
+            }
+            self.landings[node as usize] = legal;
+            self.tolled.get_mut(node as usize).into_iter().for_each(|moves| *moves = tolled);
         }
+    }
+
+    /// Copies out the masks of some nodes.
+    #[inline]
+    pub fn read(&self, nodes: Range<usize>, masks: &mut [u32]) {
+        for (mask, &byte) in masks.iter_mut().zip(&self.landings[nodes]) {
+            *mask = self.legal[usize::from(byte)].into();
+        }
+    }
+
+    /// For each of some nodes, the moves that pay a toll.
+    #[inline]
+    pub fn tolled(&self, nodes: Range<usize>) -> &[u8] {
+        self.tolled.get(nodes).unwrap_or_default()
     }
 
     #[inline]
@@ -127,6 +152,30 @@ fn landings(view: &View) -> Vec<u8> {
 }
 
 impl View<'_> {
+    /// Where so many of one move lead from an open node, and what they cost. `None` if any is
+    /// illegal or pays a toll.
+    #[inline]
+    pub fn run(
+        &self,
+        masks: &MoveMasks,
+        mut node: Node,
+        via: usize,
+        count: i32,
+    ) -> Option<(Node, u64)> {
+        let (mut prices, is_square) = (0, self.shape() == Shape::Square);
+        for _ in 0..count {
+            let free = masks.at(node) & !masks.tolled.get(node as usize).unwrap_or(&0);
+            let parity = if is_square { 0 } else { self.moves.parity(self.bounds().cell(node)) };
+            node = (free >> via & 1 == 1)
+                .then(|| node.wrapping_add_signed(masks.deltas[parity][via]))?;
+            prices += self.prices.of(self.terrain()[node as usize]);
+            if !self.layers.is_empty() {
+                prices += self.surcharge(self.bounds().cell(node));
+            }
+        }
+        Some((node, prices * masks.lengths[via]))
+    }
+
     /// Visits the node that each legal move from an open one leads to.
     #[inline]
     pub fn each_exit(&self, node: Node, mut visit: impl FnMut(Node)) {

@@ -10,7 +10,7 @@ use glam::IVec2;
 
 use super::{Direction, View, components::Joins, step_rule};
 use crate::{
-    geometry::{Bounds, Cell, Moves, Node, Shape},
+    geometry::{Bounds, Cell, Moves, Node, Shape, sample},
     jobs::Meter,
 };
 
@@ -42,7 +42,7 @@ pub(crate) struct Regions {
     pub coarse: bool,
     /// Whether no cells are joined here that a corner keeps apart.
     exact: bool,
-    /// How links join them. It is worked out when first asked for, and forgotten at an edit.
+    /// How links join them. It is worked out when first asked for, and forgotten at an edit that may change it.
     pub(super) joins: OnceLock<Joins>,
     /// Likewise each node's strongly connected component, where the regions are not exact.
     pub(super) components: OnceLock<Vec<u32>>,
@@ -144,6 +144,34 @@ impl Regions {
         self
     }
 
+    /// Takes in the cells that opened or closed, or whose moves did, while it was being numbered.
+    pub fn catch_up(&mut self, view: &View, flipped: &[Cell]) {
+        for &cell in flipped.iter().filter(|_| !view.has_edges) {
+            self.flip(cell, true);
+        }
+        if view.has_edges {
+            let ends = flipped.iter().flat_map(|&cell| view.moves_affected_by(cell));
+            let mut ends: Vec<_> = ends.filter_map(|cell| view.bounds().node(cell)).collect();
+            ends.sort_unstable();
+            ends.dedup();
+            self.reconnect(view, &ends, true);
+        }
+    }
+
+    /// The first of some nodes that are spread over what seems to be the largest region.
+    pub fn first_of_largest(&self) -> Option<Node> {
+        let count = self.ids.len() as u64;
+        let open = (0..256)
+            .map(|nth| sample(nth, count))
+            .filter(|&node| count > 0 && self.of(node) != BLOCKED);
+        let mut samples: Vec<_> = open.map(|node| (self.of(node), node)).collect();
+        samples.sort_unstable();
+        let largest = samples.chunk_by(|a, b| a.0 == b.0).max_by_key(|region| region.len());
+        largest
+            .map(|region| region[0].1)
+            .or_else(|| (0..count as Node).find(|&node| self.of(node) != BLOCKED))
+    }
+
     /// About how much work numbering takes.
     pub fn effort(&self) -> u64 {
         (self.ids.len() * self.offsets.len() / 32) as u64
@@ -179,6 +207,7 @@ impl Regions {
     }
 
     fn fresh_id(&mut self) -> RegionId {
+        self.joins.take();
         let id = self.merged.len() as RegionId;
         if id == FLOODS {
             return OVERFLOW;
@@ -195,9 +224,9 @@ impl Regions {
     }
 
     /// Records that an open cell has closed, or a closed one opened.
-    pub fn flip(&mut self, cell: Cell) {
+    pub fn flip(&mut self, cell: Cell, has_links: bool) {
         let Some(node) = self.bounds.node(cell) else { return };
-        self.forget_components();
+        self.forget_components(has_links);
         self.savings = MOST_SAVED.min(self.savings + EARNED);
         let region = self.of(node);
         if region == BLOCKED {
@@ -225,15 +254,23 @@ impl Regions {
     }
 
     #[inline]
-    pub fn forget_components(&mut self) {
-        self.joins.take();
+    pub fn forget_links(&mut self) {
+        self.forget_components(true);
+    }
+
+    /// The joins outlast an edit away from links, unless it makes or merges regions.
+    #[inline]
+    fn forget_components(&mut self, has_links: bool) {
         self.components.take();
+        if has_links {
+            self.joins.take();
+        }
     }
 
     /// Follows an edit to a view with edges. Both ends of each move that it changed are among some
     /// nodes, and only if it `hinders` can it have cut a region in two.
     pub fn reconnect(&mut self, view: &View, nodes: &[Node], hinders: bool) {
-        self.forget_components();
+        self.forget_components(nodes.iter().any(|&it| view.links().touches(self.bounds.cell(it))));
         self.savings = MOST_SAVED.min(self.savings + EARNED + 4 * nodes.len());
         let (open, closed): (Vec<Node>, _) =
             nodes.iter().partition(|&&node| view.is_open(self.bounds.cell(node)));
@@ -264,6 +301,7 @@ impl Regions {
 
     fn merge(&mut self, a: Option<RegionId>, b: RegionId) -> RegionId {
         let Some(a) = a.filter(|&a| a != b) else { return b };
+        self.joins.take();
         let rank = |id: RegionId| self.merged[usize::from(id)].1;
         let (low, high, level) =
             if rank(a) < rank(b) { (a, b, false) } else { (b, a, rank(a) == rank(b)) };

@@ -3,6 +3,8 @@
 //! A step needs an open cell to land on. Where the map has barriers, heights or floors, it must also
 //! pass what lies between, as [`View::toll`] says. What a unit's whole body does is in [`body`](super::body).
 
+use std::ops::Range;
+
 use super::View;
 use crate::{
     geometry::{Cell, Corners, Cost, Move, Node, STRAIGHT, Step, StepKind, cells_between},
@@ -86,6 +88,18 @@ impl View<'_> {
             return 0;
         }
         self.layers.at(self.footprint(), cell) * self.prices.hundredth
+    }
+
+    /// Adds the surcharge of each of some nodes to its price, unless that is 0.
+    #[inline]
+    pub fn add_surcharges(&self, nodes: Range<usize>, prices: &mut [u32]) {
+        if !self.layers.is_empty() {
+            let (first, footprint) = (self.bounds().cell(nodes.start as Node), self.footprint());
+            for (x, price) in (0..nodes.len() as i32).zip(prices).filter(|it| *it.1 > 0) {
+                *price +=
+                    (self.layers.at(footprint, first + Cell::X * x) * self.prices.hundredth) as u32;
+            }
+        }
     }
 
     /// Whether the unit can stand on a cell.
@@ -308,10 +322,7 @@ impl View<'_> {
 
     /// The cells at either end of any step that an [effect](super::Effect) on a cell can change.
     pub fn affected_by(&self, cell: Cell) -> impl Iterator<Item = Cell> {
-        let links = self.links();
-        let linked =
-            links.at(cell, false).map(|it| it.to).chain(links.at(cell, true).map(|it| it.from));
-        self.moves_affected_by(cell).chain(linked)
+        self.moves_affected_by(cell).chain(self.links().far_ends(cell))
     }
 
     /// The same for moves alone.

@@ -156,6 +156,12 @@ impl<'map> View<'map> {
         (0..).zip(self.terrain()).map(is_open)
     }
 
+    /// About how much work keeping it took.
+    #[cfg(plugin)]
+    pub fn effort(&self) -> u64 {
+        self.node_count() as u64 * if self.has_edges { 24 } else { 1 } / 4
+    }
+
     /// Whether any terrain is open to the unit.
     pub fn has_open_cell(&self) -> bool {
         self.cells.present().any(|terrain| self.prices.of(terrain) > 0)

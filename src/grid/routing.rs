@@ -49,7 +49,9 @@ impl Grid {
         let estimator = estimate::estimator(&self.map, &view, request, None);
         let goal = request.goals().first().copied().filter(|&goal| bounds.contains(goal));
         let bounded = goal.filter(|_| estimate::bounds_each_link(&view, request));
-        let entrances = bounded.map_or_else(Vec::new, |goal| estimator.entrances(&view, goal));
+        let entrances = bounded.map_or_else(Vec::new, |goal| {
+            estimator.entrances(&estimate::shortcuts(&view, request, &estimator), goal)
+        });
         move |cell| {
             let estimator = estimator.by_entrances(&entrances);
             Some(view.prices.cost(estimator.between(cell, goal.filter(|_| bounds.contains(cell))?)))
@@ -144,8 +146,8 @@ impl Search {
     /// Searches until there is a result or `work` runs out, and takes from `work` what it used:
     /// one unit for each cell expanded, or for as much time spent on jumps or in an index.
     ///
-    /// If the grid has changed since the last call, or that call gave a result, it begins again.
-    /// A cost layer that it does not read is no change.
+    /// Its result is for the grid as it is at the last call. It keeps what work it can across edits.
+    /// After a result, it begins again.
     pub fn advance(&mut self, grid: &Grid, work: &mut u64) -> Option<Result<Route, NoRoute>> {
         self.query.advance(&grid.map, &self.request, &mut (), work).transpose()
     }

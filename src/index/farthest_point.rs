@@ -39,8 +39,3 @@ impl FarthestPoint {
         self.sources.iter().skip(1).copied()
     }
 }
-
-/// One of `count` nodes. Multiples of the golden ratio spread evenly, however few are taken.
-pub(super) fn sample(nth: u32, count: u64) -> Node {
-    ((u64::from(nth.wrapping_add(1).wrapping_mul(0x9e37_79b9)) * count) >> 32) as Node
-}

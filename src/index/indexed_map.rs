@@ -8,7 +8,8 @@ use crate::{
     graph::{Body, View},
     map::{Cells, Edit, Follower, Journal, Map, Profile},
     route::NoRoute,
-    search::Pool,
+    search::{Estimator, LowerBound, MOST_SHORTCUTS, Pool, Shortcut},
+    tiles::{TileSearch, Tiled},
 };
 
 /// All that a question reads.
@@ -20,6 +21,7 @@ pub(crate) struct IndexedMap {
     /// The bytes that the indexes of all views may take.
     budget: usize,
     pub pool: Pool,
+    pub tile_pool: Pool<TileSearch>,
 }
 
 #[derive(Clone)]
@@ -30,7 +32,8 @@ pub(crate) struct IndexedView {
 
 impl IndexedView {
     fn new(profile: &Profile, cells: &Cells) -> Self {
-        Self { view: View::kept(profile, cells), indexes: Indexes::default() }
+        let view = View::kept(profile, cells);
+        Self { indexes: Indexes::new(&view), view }
     }
 }
 
@@ -44,6 +47,7 @@ impl Follower for Vec<IndexedView> {
                 *kept = IndexedView::new(&kept.view.profile, cells);
             } else {
                 kept.view.follow(cells, edit, |view, effect| kept.indexes.follow(view, effect));
+                kept.indexes.follow_edit(&kept.view, edit);
             }
         }
     }
@@ -52,13 +56,42 @@ impl Follower for Vec<IndexedView> {
 /// A profile's kept view, or else one that is made for the occasion.
 pub(crate) enum ViewRef<'a> {
     Kept(&'a IndexedView),
-    Temporary(Box<View<'a>>),
+    /// With the indexes of any kept view that differs only in its cost layers.
+    Temporary(Box<View<'a>>, Option<&'a Indexes>),
 }
 
 impl<'a> ViewRef<'a> {
     #[inline]
     pub fn indexes(&self) -> Option<&'a Indexes> {
         if let Self::Kept(kept) = self { Some(&kept.indexes) } else { None }
+    }
+
+    /// `None` if it cannot be searched by tiles.
+    #[inline]
+    pub fn tiled(&self) -> Option<Tiled<'_>> {
+        match self {
+            Self::Kept(kept) => kept.indexes.tiles.as_ref()?.of(&kept.view),
+            Self::Temporary(view, like) => like.as_ref()?.tiles.as_ref()?.lent_to(view),
+        }
+    }
+
+    /// The cheapest few of the links that beat a formula, and one more if there is one. They are
+    /// known already if the formula `is_auto`.
+    #[inline]
+    pub fn shortcuts(&self, formula: &Estimator<impl LowerBound>, is_auto: bool) -> Vec<Shortcut> {
+        let known = match self {
+            _ if !self.prices.linked => return Vec::new(),
+            Self::Kept(kept) => Some(&kept.indexes),
+            Self::Temporary(_, like) => *like,
+        };
+        if let Some(known) = known.filter(|_| is_auto) {
+            return known.shortcuts.iter(self).take(MOST_SHORTCUTS + 1).collect();
+        }
+        let mut links: Vec<_> =
+            self.usable_links().filter(|&link| formula.is_beaten_by(link)).collect();
+        links.sort_by_key(|link| link.2);
+        links.truncate(MOST_SHORTCUTS + 1);
+        links
     }
 }
 
@@ -69,7 +102,7 @@ impl<'a> Deref for ViewRef<'a> {
     fn deref(&self) -> &View<'a> {
         match self {
             Self::Kept(kept) => &kept.view,
-            Self::Temporary(view) => view,
+            Self::Temporary(view, _) => view,
         }
     }
 }
@@ -91,6 +124,7 @@ impl IndexedMap {
             map,
             budget,
             pool: Pool::default(),
+            tile_pool: Pool::default(),
         }
     }
 
@@ -146,19 +180,20 @@ impl IndexedMap {
     #[inline]
     pub fn view(&self, profile: Option<&Profile>) -> ViewRef<'_> {
         let temporary = || self.temporary_view(profile.unwrap_or(self.profile()));
-        self.find(profile).map_or_else(|| ViewRef::Temporary(Box::new(temporary())), ViewRef::Kept)
+        self.find(profile).map_or_else(temporary, ViewRef::Kept)
     }
 
     /// It borrows the tables of any kept view that differs only in its cost layers.
-    fn temporary_view(&self, profile: &Profile) -> View<'_> {
-        let is_like = |view: &&View| {
+    fn temporary_view(&self, profile: &Profile) -> ViewRef<'_> {
+        let like = self.views.iter().find(|IndexedView { view, .. }| {
             (profile.has_layers() || view.profile.has_layers())
                 && view.profile.without_layers() == profile.without_layers()
-        };
-        match self.views.iter().map(|kept| &kept.view).find(is_like) {
-            Some(like) => like.with_layers_of(profile, self.cells()),
+        });
+        let view = match like {
+            Some(like) => like.view.with_layers_of(profile, self.cells()),
             None => View::temporary(profile, self.cells()),
-        }
+        };
+        ViewRef::Temporary(Box::new(view), like.map(|like| &like.indexes))
     }
 
     /// Whether a profile can stand on a cell, with room for its whole size.
@@ -216,7 +251,7 @@ impl IndexedMap {
     /// Also frees the indexes that there are.
     pub fn set_budget(&mut self, bytes: usize) {
         self.budget = bytes;
-        self.views.iter_mut().for_each(|kept| kept.indexes = Indexes::default());
+        self.views.iter_mut().for_each(|kept| kept.indexes = Indexes::new(&kept.view));
     }
 
     pub fn upkeep(&mut self, urgency: Urgency, work: &mut u64) {

@@ -8,18 +8,26 @@ use std::{
 use super::{
     AgingHubLabels, Index, Landmarks, Urgency,
     policy::{Build, Policy},
+    shortcuts::Shortcuts,
 };
 use crate::{
+    geometry::Cell,
     graph::{Effect, Regions, View},
     jobs::Job,
+    map::{Edit, Journal},
+    tiles::TileIndex,
 };
 
 /// At most one of them is being built at a time.
 pub(crate) struct Indexes {
     hub_labels: Slot<AgingHubLabels>,
     landmarks: Slot<Landmarks>,
-    /// Regions belong to the view, but are numbered afresh from the same budget.
-    regions_job: Option<Job<Regions>>,
+    /// `None` for moves that tiles cannot hold.
+    pub(super) tiles: Option<TileIndex>,
+    pub(super) shortcuts: Shortcuts,
+    /// Regions belong to the view, but are numbered afresh from the same budget. The job comes with
+    /// the cells that have flipped since it began.
+    regions_job: Option<(Job<Regions>, Vec<Cell>)>,
     edition: u64,
     pub policy: Policy,
 }
@@ -54,9 +62,15 @@ impl<I: Index> Slot<I> {
     }
 }
 
-impl Default for Indexes {
-    fn default() -> Self {
+impl Indexes {
+    pub(super) fn new(view: &View) -> Self {
+        Self::unbuilt(TileIndex::new(view), Shortcuts::new(view))
+    }
+
+    fn unbuilt(tiles: Option<TileIndex>, shortcuts: Shortcuts) -> Self {
         Self {
+            tiles,
+            shortcuts,
             hub_labels: Slot::EMPTY,
             landmarks: Slot::EMPTY,
             regions_job: None,
@@ -66,11 +80,15 @@ impl Default for Indexes {
     }
 }
 
-/// A copy shares the hub labels. It leaves the landmarks, which edits change and are slow to copy.
+/// A copy shares the hub labels and the tiles' tables. It leaves the landmarks, which edits change and are slow to copy.
 impl Clone for Indexes {
     fn clone(&self) -> Self {
         let hub_labels = Slot { built: self.hub_labels.built.clone(), job: None };
-        Self { hub_labels, policy: self.policy.clone(), ..Self::default() }
+        Self {
+            hub_labels,
+            policy: self.policy.clone(),
+            ..Self::unbuilt(self.tiles.clone(), self.shortcuts.clone())
+        }
     }
 }
 
@@ -96,7 +114,17 @@ impl Indexes {
         self.edition
     }
 
+    /// Counts the work of a search over tiles.
+    #[inline]
+    pub fn note_demand_on_tiles(&self, work: u64) {
+        self.tiles.iter().for_each(|tiles| tiles.note_demand(work));
+    }
+
     pub(super) fn bytes(&self) -> usize {
+        self.bytes_of_slots() + self.tiles.as_ref().map_or(0, TileIndex::bytes)
+    }
+
+    fn bytes_of_slots(&self) -> usize {
         self.hub_labels.bytes() + self.landmarks.bytes()
     }
 
@@ -110,10 +138,20 @@ impl Indexes {
     }
 
     pub(super) fn follow(&mut self, view: &View, effect: Effect) {
-        self.regions_job.take_if(|_| effect.flips);
+        if let Some((_, flipped)) = self.regions_job.as_mut().filter(|_| effect.flips) {
+            flipped.push(effect.cell);
+        }
+        self.regions_job.take_if(|(_, flipped)| flipped.len() > Journal::CAPACITY);
         self.hub_labels.follow(view, effect);
         let ended_landmarks = self.landmarks.follow(view, effect);
         self.policy.note_edit(ended_landmarks);
+    }
+
+    /// Takes in an edit whose effects it has [followed](Self::follow).
+    #[inline]
+    pub(super) fn follow_edit(&mut self, view: &View, edit: Edit) {
+        self.shortcuts.follow(view, edit);
+        self.tiles.iter_mut().for_each(|tiles| tiles.follow(view, edit));
     }
 
     /// Builds whatever the policy says is due, until the work runs out.
@@ -127,6 +165,8 @@ impl Indexes {
         self.policy.note_upkeep();
         // Not in the edit that spent them, because freeing so much memory takes a while.
         self.hub_labels.built.take_if(|labels| labels.is_spent());
+        // Tiles come first, since each slice of that work pays at once.
+        self.keep_up_tiles(view, budget, false, work);
         while *work > 0
             && let Some(build) =
                 self.building().or_else(|| self.policy.due(view, self, budget, urgency))
@@ -135,29 +175,45 @@ impl Indexes {
                 Build::Regions => self.build_regions(view, work),
                 Build::HubLabels if self.hub_labels.advance(view, budget, work) => {
                     self.policy.note_hub_labels(view, self.hub_labels.built.is_some());
-                    if self.bytes() > budget {
+                    if self.bytes_of_slots() > budget {
                         (self.landmarks.built, self.edition) = (None, fresh_edition());
                     }
                 }
                 Build::Landmarks if self.landmarks.advance(view, budget, work) => {
                     self.policy.note_landmarks();
                     self.edition = fresh_edition();
-                    if self.bytes() > budget {
+                    if self.bytes_of_slots() > budget {
                         self.hub_labels.built = None;
                     }
                 }
                 Build::HubLabels | Build::Landmarks => {}
             }
         }
+        if self.bytes() > budget {
+            self.tiles.iter_mut().for_each(TileIndex::clear);
+        }
+        let is_complete =
+            self.hub_labels().is_some_and(AgingHubLabels::is_fresh) && !view.prices.linked;
+        if urgency == Urgency::Now && !is_complete {
+            self.keep_up_tiles(view, budget, true, work);
+        }
+    }
+
+    fn keep_up_tiles(&mut self, view: &View, budget: usize, prepares: bool, work: &mut u64) {
+        let spare = budget.saturating_sub(self.bytes_of_slots());
+        self.tiles.iter_mut().for_each(|tiles| tiles.upkeep(view, spare, prepares, work));
     }
 
     fn build_regions(&mut self, view: &mut View, work: &mut u64) {
-        let begin = || {
+        let (job, flipped) = self.regions_job.get_or_insert_with(|| {
+            *work = work.saturating_sub(view.node_count() as u64 / 16);
             let (regions, view) =
                 (Regions::unnumbered(view), view.has_edges.then(|| view.snapshot()));
-            Job::new(async move |meter| regions.number(view.as_ref(), meter).await)
-        };
-        if let Some(regions) = self.regions_job.get_or_insert_with(begin).advance(work) {
+            (Job::new(async move |meter| regions.number(view.as_ref(), meter).await), Vec::new())
+        });
+        if let Some(mut regions) = job.advance(work) {
+            *work = work.saturating_sub(32 * flipped.len() as u64);
+            regions.catch_up(view, flipped);
             (view.regions, self.regions_job) = (Some(Cow::Owned(regions)), None);
             self.policy.note_regions();
         }

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use super::{
     Index,
-    farthest_point::{self, FarthestPoint, LANDMARKS},
+    farthest_point::{FarthestPoint, LANDMARKS},
 };
 use crate::{
     geometry::{Cell, Node},
@@ -54,7 +54,10 @@ impl Index for Landmarks {
     }
 
     fn build(view: &View, _: usize) -> Job<Option<Self>> {
-        let (seed, view) = (in_largest_region(view).unwrap_or(0), view.snapshot());
+        let (seed, view) = (
+            view.regions.as_ref().and_then(|it| it.first_of_largest()).unwrap_or(0),
+            view.snapshot(),
+        );
         Job::new(async move |meter| Some(Self::measure(&view, seed, meter).await))
     }
 
@@ -180,19 +183,6 @@ fn directions(view: &View) -> &'static [Direction] {
     } else {
         &[Direction::Forward, Direction::Backward]
     }
-}
-
-/// A node in what seems to be the largest region.
-fn in_largest_region(view: &View) -> Option<Node> {
-    let (regions, nodes) = (view.regions.as_ref()?, view.node_count() as u64);
-    let spread = (0..256).map(|nth| farthest_point::sample(nth, nodes));
-    let open = spread.filter(|&node| u64::from(node) < nodes && regions.of(node) != 0);
-    let mut samples: Vec<_> = open.map(|node| (regions.of(node), node)).collect();
-    samples.sort_unstable();
-    let largest = samples.chunk_by(|a, b| a.0 == b.0).max_by_key(|region| region.len());
-    largest
-        .map(|region| region[0].1)
-        .or_else(|| (0..nodes as Node).find(|&node| regions.of(node) != 0))
 }
 
 /// Fills in one landmark's distances, and offers each node as the next landmark.

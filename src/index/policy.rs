@@ -6,7 +6,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::{AgingHubLabels, Index, Indexes, Landmarks};
-use crate::{graph::View, search::jps};
+use crate::graph::View;
 
 /// Regions that may be out of date are numbered afresh after this many calls of upkeep with no edit.
 const CALM: u32 = 64;
@@ -126,23 +126,19 @@ impl Policy {
             return Some(Build::Landmarks);
         }
         if let Some(bits) = AgingHubLabels::bits(view) {
-            if let Some(labels) = hub_labels.filter(|labels| labels.is_fresh()) {
-                // Beside hub labels, landmarks serve only the requests that those cannot.
-                let spare = budget.saturating_sub(labels.bytes());
-                if (now && !view.prices.linked) || !Landmarks::may_fit(view, spare) {
-                    return None;
-                }
-            } else if history.too_many_subgoals.is_none_or(|many| 4 * bits.subgoal_count < 3 * many)
+            if !hub_labels.is_some_and(AgingHubLabels::is_fresh)
+                && history.too_many_subgoals.is_none_or(|many| 4 * bits.subgoal_count < 3 * many)
                 && AgingHubLabels::may_fit(view, budget)
                 && (now || 2 * history.demand_since_edit >= AgingHubLabels::effort(view))
             {
                 return Some(Build::HubLabels);
             }
         }
-        // Landmarks that still stand, or that would only help jump point search, can wait longer.
-        let doublings = history.landmarks_lost.min(6)
-            + if landmarks.is_some() { 3 } else { 0 }
-            + if jps::pays(view) && hub_labels.is_none() { 4 } else { 0 };
+        // Tiles have landmarks of their own. Those that still stand can wait longer.
+        if indexes.tiles.is_some() && landmarks.is_none() {
+            return None;
+        }
+        let doublings = history.landmarks_lost.min(6) + if landmarks.is_some() { 3 } else { 0 };
         let is_earned = 2 * history.demand_since_landmarks >= Landmarks::effort(view) << doublings;
         let is_stale = landmarks.is_none() || history.edited_since_landmarks;
         (is_stale && (now || is_earned) && Landmarks::may_fit(view, budget))

@@ -6,6 +6,7 @@ use super::{AgingHubLabels, Indexes};
 use crate::{
     geometry::Cell,
     graph::{Regions, View},
+    tiles::TileIndex,
 };
 
 /// The indexes of one profile, as they are now. [`Grid::index`](crate::Grid::index) gives it.
@@ -36,6 +37,7 @@ impl IndexReport<'_> {
     /// Whether [upkeep](crate::Grid::upkeep) is part of the way through building something.
     pub fn is_building(&self) -> bool {
         self.indexes.building().is_some()
+            || self.indexes.tiles.as_ref().is_some_and(TileIndex::is_building)
     }
 
     /// Whether one is of the map just as it is, and knows every route without a search.
@@ -50,7 +52,11 @@ impl IndexReport<'_> {
         let cells = match role {
             IndexRole::Subgoal => labels.map(|labels| &labels.subgoals[..]),
             IndexRole::Hub => labels.map(|labels| &labels.busiest[..]),
-            IndexRole::Landmark => self.indexes.landmarks().map(|landmarks| &landmarks.cells[..]),
+            IndexRole::Landmark => self
+                .indexes
+                .landmarks()
+                .map(|landmarks| &landmarks.cells[..])
+                .or_else(|| Some(self.indexes.tiles.as_ref()?.landmark_cells())),
         };
         cells.unwrap_or_default().iter().map(|&local| local + self.view.bounds().min())
     }

@@ -117,6 +117,16 @@ impl Links {
         links.into_iter().flatten().map(move |entry| link(entry, backward))
     }
 
+    /// The other end of each link from a cell, or to it.
+    pub fn far_ends(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        self.at(cell, false).map(|it| it.to).chain(self.at(cell, true).map(|it| it.from))
+    }
+
+    #[inline]
+    pub fn touches(&self, cell: Cell) -> bool {
+        self.may_touch(cell) && self.far_ends(cell).next().is_some()
+    }
+
     /// The links of every kind from one cell to another.
     pub fn between(&self, [from, to]: [Cell; 2]) -> impl Iterator<Item = Link> {
         let [first, last] = [0, u8::MAX].map(|kind| (from.into(), to.into(), LinkKind(kind)));

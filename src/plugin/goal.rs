@@ -4,6 +4,7 @@ pub(super) mod adoption;
 pub(super) mod arrival;
 pub(super) mod flow_field;
 pub(super) mod record;
+mod targets;
 pub(super) mod waypoints;
 
 use std::{fmt::Debug, sync::Arc};

@@ -13,6 +13,7 @@ use self::lane::Lane;
 use super::{CourserSettings, FlowField, Journey, Moving, NavGrid};
 use crate::{
     agent::{AgentState, Answer, RequestQueue, Status},
+    field::Refill,
     grid::Grid,
     map::Profile,
     route::{NoRoute, Route},
@@ -52,12 +53,23 @@ pub(super) struct Planner {
     lanes: [Lane; LANES],
     /// The profiles that the grid keeps because the planner asked.
     profiles: Vec<Profile>,
-    ticks: u32,
+    pub ticks: u32,
+    /// What is left of the half of the budget that may go before searching: on telling whom edits
+    /// concern, and on flow fields.
+    pub allowance: u64,
+    /// The flow field that is being filled over several ticks.
+    pub refill: Option<(Entity, Refill)>,
+    /// Work that could not be sliced, and has yet to be taken from the budget.
+    owed: u64,
     /// The searches finished and the work done, since diagnostics last asked.
     pub tally: [u64; 2],
 }
 
 impl Planner {
+    pub fn begin_tick(&mut self, budget: u64) {
+        self.allowance = budget.div_ceil(2);
+    }
+
     /// Has the grid keep tables for an agent's profile, for as long as any agent has that.
     pub fn keep_profile(&mut self, nav: &mut Mut<NavGrid>, agent: &AgentState) {
         if let Some(profile) =
@@ -65,11 +77,18 @@ impl Planner {
         {
             nav.bypass_change_detection().keep_profile(profile);
             self.profiles.push(profile.clone());
+            self.owed += nav.map.view(Some(profile)).effort();
         }
     }
 
     /// Deals queued agents in turn to the lanes that have no search paused.
-    fn deal(&mut self, grid: Entity, nav: &mut Mut<NavGrid>, journeys: &mut Query<&mut Journey>) {
+    fn deal(
+        &mut self,
+        grid: Entity,
+        nav: &mut Mut<NavGrid>,
+        journeys: &mut Query<&mut Journey>,
+        budget: u64,
+    ) {
         let free = self.lanes.iter().filter(|lane| lane.paused.is_none()).count();
         let mut turn = 0;
         for _ in 0..free * BATCH {
@@ -84,6 +103,9 @@ impl Planner {
             }
             self.lanes[turn % LANES].dealt.push_back(agent);
             turn += 1;
+            if self.owed >= budget {
+                break;
+            }
         }
     }
 
@@ -177,11 +199,13 @@ pub(super) fn plan_routes(
         if tidies {
             planner.free_unused_profiles(&mut nav, &journeys);
         }
-        let mut budget = planner.keep_up(&mut nav, settings.budget.max(1));
-        planner.lanes.iter_mut().for_each(|lane| lane.review(grid, &nav, &journeys));
+        let noticed = settings.budget.div_ceil(2).saturating_sub(planner.allowance);
+        let mut budget = planner.keep_up(&mut nav, (settings.budget - noticed).max(1));
+        planner.lanes.iter_mut().for_each(|lane| lane.review(grid, &journeys));
         let mut retried = Vec::new();
         while budget > 0 {
-            planner.deal(grid, &mut nav, &mut journeys);
+            planner.deal(grid, &mut nav, &mut journeys, budget);
+            budget = budget.saturating_sub(std::mem::take(&mut planner.owed)).max(1);
             let spent = planner.run(&nav, &journeys, &flows, budget);
             if spent == 0 && planner.queue.waiting() == 0 {
                 break;

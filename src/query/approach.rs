@@ -107,8 +107,7 @@ impl Approach {
     /// Whether a unit on a cell is as near to a goal as it asks.
     #[inline]
     pub(crate) fn is_met(self, view: &View, cell: Cell, target: Target) -> bool {
-        self.gap(view, cell, target)
-            .is_some_and(|gap| gap == 0 || self.is_clear(view, cell, target))
+        self.judge(view, cell, target) == Some(true)
     }
 
     /// Whether what lies between a cell and a goal can keep it from being near enough.
@@ -134,13 +133,17 @@ impl Approach {
         [min - reach, max + reach]
     }
 
-    /// The open cells that are at the right distance from a goal, each with whether nothing is in the way.
-    pub(super) fn cells(self, view: &View, target: Target) -> impl Iterator<Item = (Cell, bool)> {
+    /// The part of that box which is on the map, and on the goal's floor.
+    pub(super) fn cells_box(self, view: &View, target: Target) -> [Cell; 2] {
         let [min, max] = self.corners(view, target);
         let [first, last] = view.cells().floor_box(view.lattice().floor(target.cell));
-        let open = cells_between(min.max(first), max.min(last)).filter(|&cell| view.is_open(cell));
-        let gaps = open.filter_map(move |cell| Some((cell, self.gap(view, cell, target)?)));
-        gaps.map(move |(cell, gap)| (cell, gap == 0 || self.is_clear(view, cell, target)))
+        [min.max(first), max.min(last)]
+    }
+
+    /// Whether nothing is in the way of a cell, or `None` if it is at the wrong distance.
+    #[inline]
+    pub(super) fn judge(self, view: &View, cell: Cell, target: Target) -> Option<bool> {
+        self.gap(view, cell, target).map(|gap| gap == 0 || self.is_clear(view, cell, target))
     }
 
     fn has_shot(self, view: &View, at: Cell, target: Target) -> bool {

@@ -1,11 +1,11 @@
 //! The nodes where a route may end, and when a search has come to the best of them.
 
-use super::{Approach, Request, Target, estimate};
+use super::{Approach, Request, Target, estimate, taken::Taken};
 use crate::{
     geometry::{Cell, Node},
     graph::{Avoided, View},
     index::{Landmarks, ViewRef},
-    map::Map,
+    map::{Edit, Map},
     route::NoRoute,
     search::{Algorithm, GoalSet, LowerBound, StopRule, Verdict},
 };
@@ -23,6 +23,27 @@ pub(super) struct ManyEnds {
     fall_short: bool,
     /// The goals to come close to, if the request settles for that.
     close_to: Vec<Cell>,
+    /// The box outside which no edit changes them, unless some were left out for being cut off.
+    extent: Option<[Cell; 2]>,
+}
+
+impl ManyEnds {
+    /// Whether an edit leaves them as they are.
+    pub fn outlast(&self, view: &View, edit: Edit) -> bool {
+        let mut is_felt = false;
+        let is_near =
+            |cell: Cell| self.extent.is_none_or(|[min, max]| cell == cell.max(min).min(max));
+        match edit {
+            Edit::Layer { .. } => return true,
+            // It may change what is seen, though no walker feels it.
+            Edit::Terrain { cell, .. }
+            | Edit::Height { cell }
+            | Edit::Barrier { from: cell, .. } => is_felt |= is_near(cell),
+            Edit::Link { .. } => {}
+        }
+        view.each_effect(edit, |effect| is_felt |= is_near(effect.cell));
+        !is_felt
+    }
 }
 
 impl Ends {
@@ -53,23 +74,35 @@ impl Ends {
             };
         }
 
-        let looked_at = std::cell::Cell::new(0);
+        let (looked_at, any_cut_off) = (std::cell::Cell::new(0), std::cell::Cell::new(false));
         let is_end = |cell| {
             looked_at.update(|count| count + 1);
-            is_free(cell) && bounds.node(cell).is_some_and(&may_reach)
+            let is_reached = is_free(cell).then(|| bounds.node(cell).is_some_and(&may_reach));
+            any_cut_off.update(|any| any || is_reached == Some(false));
+            is_reached == Some(true)
         };
-        let mut groups: Vec<(Cell, Vec<Cell>)> = Vec::new();
-        let mut any_free = false;
-        let mut refused = 0;
-        for target in request.goals.targets() {
-            let tested =
-                request.approach.cells(view, target).inspect(|it| refused += u64::from(!it.1));
-            let free = tested.filter(|&(cell, is_met)| is_met && is_free(cell)).map(|it| it.0);
-            let ends: Vec<_> =
-                free.inspect(|_| any_free = true).filter(|&cell| is_end(cell)).collect();
+        // No end is better than the start, and a long range can have very many.
+        let is_there =
+            request.goals.targets().find(|&it| request.approach.is_met(view, request.start, it));
+        let mut groups = Vec::from_iter(is_there.map(|_| (request.start, vec![request.start])));
+        let (mut refused, mut extent) = (0, [Cell::MAX, Cell::MIN]);
+        let mut taken = Taken::new(view, request);
+        for target in request.goals.targets().take_while(|_| is_there.is_none()) {
+            let [min, max] = request.approach.corners(view, target);
+            extent = [extent[0].min(min - 1), extent[1].max(max + 1)];
+            let mut ends = Vec::new();
+            taken.each_left(request.approach.cells_box(view, target), |cell| {
+                looked_at.update(|count| count + 1);
+                let verdict =
+                    view.is_open(cell).then(|| request.approach.judge(view, cell, target));
+                refused += u64::from(verdict == Some(Some(false)));
+                ends.extend((verdict == Some(Some(true)) && is_end(cell)).then_some(cell));
+                verdict.is_none_or(|is_met| is_met == Some(true))
+            });
             groups.extend((!ends.is_empty()).then(|| (bounds.clamp(target.cell), ends)));
         }
-        let shots = (refused + looked_at.get()) * (request.approach.effort() - 1);
+        let any_free = any_cut_off.get();
+        let shots = (refused + looked_at.get() / 2) * (request.approach.effort() - 1);
         let settled = request.goals().iter().filter(|_| request.approach.or_closest);
         let close_to: Vec<_> = settled.map(|&goal| map.bounds().clamp(goal)).collect();
         let fall_short = groups.is_empty();
@@ -93,8 +126,13 @@ impl Ends {
         nodes.dedup();
         let known = estimate::landmarks(view, request).map(|landmarks| landmarks.goals(&nodes));
         let goal_set = GoalSet::new(request.steering().fit(view), &groups, known);
-        let many = ManyEnds { nodes, goal_set, fall_short, close_to };
-        Ok((Self::Many(Box::new(many)), (looked_at.get() + shots) / 2))
+        let extent = (!fall_short && !any_free).then_some(extent);
+        let effort =
+            (looked_at.get() + shots) / 2 + nodes.len() as u64 + 3 * request.goals().len() as u64;
+        Ok((
+            Self::Many(Box::new(ManyEnds { nodes, goal_set, fall_short, close_to, extent })),
+            effort,
+        ))
     }
 
     /// In order, and never empty.

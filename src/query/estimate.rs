@@ -2,10 +2,11 @@
 
 use super::Request;
 use crate::{
+    geometry::Cell,
     graph::View,
     index::{Landmarks, ViewRef},
     map::Map,
-    search::{Algorithm, Estimator, GoalSet, Quality},
+    search::{Algorithm, Estimator, GoalSet, Heuristic, Quality, Shortcut},
 };
 
 /// The landmarks that a request may use.
@@ -33,7 +34,7 @@ pub(crate) fn estimator<'a>(
         let before = if from_both_ends { formula.formula(start, from) } else { u64::MAX };
         formula.formula(to, goal).min(before)
     };
-    let without = formula.allowing_for_links(view, detour);
+    let without = formula.allowing_for_links(&shortcuts(view, request, &formula), detour);
     let mut with = without;
     with.lower_bound = landmarks(view, request);
     // Where they know no more than the formula at the start, reading them costs more than it saves.
@@ -45,6 +46,23 @@ pub(crate) fn estimator<'a>(
     };
     let is_doubtful = with.lower_bound.is_some() && request.is_automatic() && goal_set.is_none();
     if is_doubtful && !helps() { without } else { with }
+}
+
+/// The cheapest few of the links that beat a request's formula.
+#[inline]
+pub(crate) fn shortcuts(
+    view: &ViewRef,
+    request: &Request,
+    formula: &Estimator<Landmarks>,
+) -> Vec<Shortcut> {
+    view.shortcuts(formula, *request.steering() == Heuristic::AUTO)
+}
+
+/// The `auto` formula, for the distances from one cell to others.
+pub(super) fn from_start(view: &ViewRef, start: Cell) -> Estimator<'static> {
+    let formula = Estimator::tightest(view);
+    formula
+        .allowing_for_links(&view.shortcuts(&formula, true), |from, _| formula.direct(start, from))
 }
 
 /// Whether a request's heuristic is given the [entrances](Estimator::entrances) of links. The half

@@ -1,13 +1,13 @@
 //! A request worked out for one view: the nodes where a route may start, end, and never go.
 
-use super::{Request, ends::Ends, estimate};
+use super::{Request, ends::Ends, estimate, run::Setting};
 use crate::{
     geometry::{Cell, Node},
     graph::{Avoided, BitGrid, View},
     index::{IndexedMap, Landmarks, ViewRef},
-    map::Map,
+    map::Edit,
     route::NoRoute,
-    search::{Estimator, jps},
+    search::{SearchSpace, jps},
 };
 
 pub(super) struct Problem {
@@ -31,13 +31,19 @@ impl Problem {
             .as_deref()
             .map_or_else(Avoided::default, |cells| Avoided::new(view, cells).except(start));
         let (ends, effort) = Ends::find(map, view, request, start, &avoided)?;
-        let mut problem =
-            Self { start, ends, avoided, effort, entrances: Vec::new(), masked: None };
+        Ok(Self { start, ends, avoided, effort, entrances: Vec::new(), masked: None })
+    }
+
+    /// Readies the heuristic of a search of cells for the links that there are.
+    #[inline]
+    pub fn find_entrances(&mut self, setting @ Setting { view, request, .. }: Setting) {
         if estimate::bounds_each_link(view, request) {
-            let goal = view.bounds().cell(problem.ends.nodes()[0]);
-            problem.entrances = problem.estimator(map, view, request).entrances(view, goal);
+            self.entrances.clear();
+            let (estimator, goal) =
+                (self.space(setting).estimator, view.bounds().cell(self.ends.nodes()[0]));
+            self.entrances =
+                estimator.entrances(&estimate::shortcuts(view, request, &estimator), goal);
         }
-        Ok(problem)
     }
 
     /// Lets a search jump in spite of avoided nodes, if it is long enough to pay for a copy of the bits.
@@ -50,7 +56,7 @@ impl Problem {
         let (bounds, effort) =
             (view.bounds(), (view.node_count() / 2048 + 2 * avoided.len()) as u64);
         let steps = (bounds.local(self.start) - bounds.local(end)).abs().max_element() as u64;
-        if jps::pays(view) && steps * steps / 8 >= effort {
+        if steps * steps / 8 >= effort {
             let mut masked = bits.clone();
             for cell in avoided.iter().map(|&node| bounds.local(node)) {
                 if masked.is_open(cell) {
@@ -67,13 +73,28 @@ impl Problem {
         self.masked.as_deref().or(jps::bits(view).filter(|_| self.avoided.is_empty()))
     }
 
-    pub fn estimator<'a>(
+    #[inline]
+    pub fn space<'a>(
         &'a self,
-        map: &Map,
-        view: &ViewRef<'a>,
-        request: &'a Request,
-    ) -> Estimator<'a, Landmarks> {
+        Setting { map, view, request }: Setting<'a>,
+    ) -> SearchSpace<'a, Landmarks> {
         let goal_set = if let Ends::Many(many) = &self.ends { Some(&many.goal_set) } else { None };
-        estimate::estimator(map, view, request, goal_set).by_entrances(&self.entrances)
+        let estimator =
+            estimate::estimator(map, view, request, goal_set).by_entrances(&self.entrances);
+        SearchSpace { view, estimator, avoided: &self.avoided, bits: self.jump_bits(view) }
+    }
+
+    /// Whether its start and ends are still what they would be, after some edits.
+    pub fn outlasts(
+        &self,
+        Setting { view, .. }: Setting,
+        mut edits: impl Iterator<Item = Edit>,
+    ) -> bool {
+        let is_open = |node| view.is_open(view.bounds().cell(node));
+        is_open(self.start)
+            && match &self.ends {
+                &Ends::One(end) => is_open(end),
+                Ends::Many(many) => edits.all(|edit| many.outlast(view, edit)),
+            }
     }
 }

@@ -42,7 +42,7 @@ pub struct Request {
 }
 
 /// One goal needs no allocation.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Goals {
     One(Cell),
     Many(Arc<[Cell]>),

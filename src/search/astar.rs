@@ -14,6 +14,7 @@ use super::{
 use crate::{
     geometry::{Cell, Metric, Node},
     graph::{Avoided, BitGrid, Direction, LINK, View},
+    map::Edit,
     route::{Leg, legs},
 };
 
@@ -48,6 +49,8 @@ pub(crate) struct AStar {
     order: Order,
     direction: Direction,
     jumps: bool,
+    /// What its units, its heuristic and the size of its queue go by.
+    prices: [u64; 3],
 }
 
 impl AStar {
@@ -78,7 +81,15 @@ impl AStar {
             }
             _ => Order::Buckets,
         };
-        let mut search = Self { scratch: pool.lease(), source, aim, order, direction, jumps };
+        let mut search = Self {
+            scratch: pool.lease(),
+            source,
+            aim,
+            order,
+            direction,
+            jumps,
+            prices: price_range(view),
+        };
         let first = Successor { node: source, cell: view.bounds().cell(source), g: 0, via: 0 };
         let h = search.estimate(space, first.cell);
         let Scratch { table, buckets, heap, fifo, parents, .. } = &mut *search.scratch;
@@ -111,8 +122,32 @@ impl AStar {
     }
 
     /// The work that each node is charged.
-    pub fn effort(&self) -> u64 {
-        if self.jumps { jps::EFFORT } else { 1 }
+    pub fn effort(&self, space: &SearchSpace<impl LowerBound>) -> u64 {
+        let view = space.view;
+        match view.masks {
+            _ if self.jumps => jps::EFFORT,
+            Some(_) if space.avoided.is_empty() => 1 + u64::from(self.order == Order::Heap),
+            _ => (view.moves.list.len() as u64).div_ceil(if view.has_edges { 1 } else { 3 }).max(1),
+        }
+    }
+
+    pub fn jumps(&self) -> bool {
+        self.jumps
+    }
+
+    /// Whether it has reached no cell whose steps an edit has changed, so that it can go on as it is.
+    pub fn is_untouched_by(&self, view: &View, edit: Edit, reads_landmarks: bool) -> bool {
+        let is_reached =
+            |cell| view.bounds().node(cell).is_some_and(|it| self.scratch.table.g(it).is_some());
+        let mut is_untouched = self.prices == price_range(view) && view.repriced_by(edit).is_none();
+        if is_untouched {
+            view.each_effect(edit, |effect| {
+                let changes_h =
+                    matches!(edit, Edit::Link { .. }) || (reads_landmarks && effect.is_cheaper);
+                is_untouched &= !changes_h && !view.affected_by(effect.cell).any(is_reached);
+            });
+        }
+        is_untouched
     }
 
     /// H for a cell.
@@ -253,6 +288,10 @@ impl AStar {
             (Leg::link(view.shape().offset(view.bounds().cell(other), cell) * way), other)
         })
     }
+}
+
+fn price_range(view: &View) -> [u64; 3] {
+    [view.prices.unit, view.prices.cheapest, view.dearest_move()]
 }
 
 #[inline]

@@ -2,12 +2,18 @@
 
 use super::{Heuristic, LowerBound, NoBound, heuristic::Custom};
 use crate::{
-    geometry::{Bounds, Cell, Lattice, Metric, STRAIGHT, UNWEIGHTED},
+    geometry::{Bounds, Cell, DIAGONAL, Lattice, Metric, STRAIGHT, UNWEIGHTED},
     graph::View,
 };
 
 /// With more goals than this, taking the least of a formula costs more than it saves.
 const MOST_CENTRES: usize = 16;
+
+/// Of more links than this that beat a formula, only the cheapest one's cost is used.
+pub(crate) const MOST_SHORTCUTS: usize = 16;
+
+/// A link's ends and cost.
+pub(crate) type Shortcut = (Cell, Cell, u64);
 
 /// Many ends, as a heuristic sees them.
 pub(crate) struct GoalSet<B: LowerBound> {
@@ -129,28 +135,30 @@ impl<'a, B: LowerBound> Estimator<'a, B> {
         Self { goal_set, ..self }
     }
 
-    /// `detour` gives the least that a route by a link costs besides the link.
-    pub fn allowing_for_links(self, view: &View, detour: impl Fn(Cell, Cell) -> u64) -> Self {
-        let shortcuts = self.shortcuts(view);
-        let cap = shortcuts.map(|(from, to, cost)| cost + detour(from, to)).min();
+    /// The `shortcuts` come cheapest first. `detour` gives the least that a route by one costs besides that.
+    pub fn allowing_for_links(
+        self,
+        shortcuts: &[Shortcut],
+        detour: impl Fn(Cell, Cell) -> u64,
+    ) -> Self {
+        let cap = match shortcuts {
+            [(.., cheapest), ..] if shortcuts.len() > MOST_SHORTCUTS => Some(*cheapest),
+            _ => shortcuts.iter().map(|&(from, to, cost)| cost + detour(from, to)).min(),
+        };
         Self {
             cap: cap.filter(|_| self.quality != Quality::Overestimates).unwrap_or(Self::CEILING),
             ..self
         }
     }
 
-    /// The links that may cost less than the formula says of their ends, with their costs.
-    pub fn shortcuts(self, view: &View) -> impl Iterator<Item = (Cell, Cell, u64)> {
-        view.usable_links().filter(move |&(from, to, cost)| {
-            matches!(self.source, Source::Custom(_))
-                || cost < self.direct(from, to) + self.rounding()
-        })
+    /// Whether a link may cost less than the formula says of its ends.
+    pub fn is_beaten_by(&self, (from, to, cost): Shortcut) -> bool {
+        matches!(self.source, Source::Custom(_)) || cost < self.direct(from, to) + self.rounding()
     }
 
     /// What [`by_entrances`](Self::by_entrances) needs, or nothing if there are too many links to help.
-    pub fn entrances(self, view: &View, goal: Cell) -> Vec<(Cell, u64)> {
-        let links: Vec<_> = self.shortcuts(view).take(MOST_CENTRES + 1).collect();
-        if links.len() > MOST_CENTRES || self.quality == Quality::Overestimates {
+    pub fn entrances(self, links: &[Shortcut], goal: Cell) -> Vec<(Cell, u64)> {
+        if links.len() > MOST_SHORTCUTS || self.quality == Quality::Overestimates {
             return Vec::new();
         }
         let mut entrances: Vec<_> = links.iter().map(|&(from, ..)| (from, Self::CEILING)).collect();
@@ -190,6 +198,19 @@ impl<'a, B: LowerBound> Estimator<'a, B> {
     pub(super) fn apart_from_bound(self) -> Option<Self> {
         let plain = self.goal_set.is_none() && self.bound_weight == u64::from(UNWEIGHTED);
         self.lower_bound.filter(|_| plain).map(|_| Self { lower_bound: None, ..self })
+    }
+
+    /// No more than it makes of each step along the longer axis, of each along the shorter, and of any route.
+    #[inline]
+    pub fn as_octile(&self) -> [u64; 3] {
+        let [straight, slant] = match self.source {
+            Source::Metric(Metric::Octile) => [STRAIGHT, DIAGONAL - STRAIGHT],
+            Source::Metric(Metric::Manhattan) => [STRAIGHT; 2],
+            Source::Metric(Metric::Chebyshev | Metric::Hex) => [STRAIGHT, 0],
+            _ => [0; 2],
+        }
+        .map(|length| length * self.weight / u64::from(UNWEIGHTED) * self.cheapest);
+        [straight, slant, self.cap]
     }
 
     /// The metric, if the guess is just that times the cheapest terrain, or any lower bound.

@@ -21,46 +21,54 @@ pub(crate) struct Scratch {
     pub parents: Vec<Node>,
 }
 
-/// Boxed, so that a lease moves a pointer and not the whole of one.
-type Spares = Vec<Box<Scratch>>;
+/// Shared by a grid and its copies, and freed with the last of them. Its spares are boxed, so that a
+/// lease moves a pointer and not the whole of one.
+#[derive(Default)]
+pub(crate) struct Pool<T = Scratch>(Arc<Mutex<Vec<Box<T>>>>);
 
-/// Shared by a grid and its copies, and freed with the last of them.
-#[derive(Clone, Default)]
-pub(crate) struct Pool(Arc<Mutex<Spares>>);
+impl<T> Clone for Pool<T> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
 
-impl Pool {
-    pub fn lease(&self) -> Lease {
-        Lease { scratch: Some(self.spare().pop().unwrap_or_default()), pool: self.clone() }
+impl<T> Pool<T> {
+    pub fn lease(&self) -> Lease<T>
+    where
+        T: Default,
+    {
+        let spare = self.spare().pop();
+        Lease { scratch: Some(spare.unwrap_or_default()), pool: self.clone() }
     }
 
-    fn spare(&self) -> MutexGuard<'_, Spares> {
+    fn spare(&self) -> MutexGuard<'_, Vec<Box<T>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// Scratch space that goes back to its pool when dropped.
-pub(crate) struct Lease {
+pub(crate) struct Lease<T = Scratch> {
     /// `None` only once it has gone back.
-    scratch: Option<Box<Scratch>>,
-    pool: Pool,
+    scratch: Option<Box<T>>,
+    pool: Pool<T>,
 }
 
-impl Drop for Lease {
+impl<T> Drop for Lease<T> {
     fn drop(&mut self) {
         self.pool.spare().extend(self.scratch.take());
     }
 }
 
-impl Deref for Lease {
-    type Target = Scratch;
+impl<T> Deref for Lease<T> {
+    type Target = T;
 
-    fn deref(&self) -> &Scratch {
+    fn deref(&self) -> &T {
         self.scratch.as_ref().expect("a lease holds its scratch space until it is dropped")
     }
 }
 
-impl DerefMut for Lease {
-    fn deref_mut(&mut self) -> &mut Scratch {
+impl<T: Default> DerefMut for Lease<T> {
+    fn deref_mut(&mut self) -> &mut T {
         self.scratch.get_or_insert_default()
     }
 }

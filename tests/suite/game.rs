@@ -3,6 +3,7 @@
 mod agents;
 #[cfg(all(asset, feature = "tiled"))]
 mod assets;
+mod budget;
 mod burial;
 mod cost_layers;
 mod crossings;

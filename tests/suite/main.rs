@@ -28,6 +28,7 @@ mod refusals;
 mod saving;
 #[cfg(feature = "cli")]
 mod scenes;
+mod tiles;
 mod traces;
 mod worlds;
 

@@ -9,4 +9,5 @@ mod routes;
 #[cfg(feature = "cli")]
 mod saving;
 mod sight;
+mod tiles;
 mod trial;

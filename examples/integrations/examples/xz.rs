@@ -22,9 +22,9 @@ fn setup(
     let mut grid = Grid::new(16, 12).with_profile(Profile::default().with_climb(0.35, 1.5)?);
     grid.fill((3, 0), (3, 6), Terrain::WALL);
     for cell in grid.bounds().cells() {
-        let height = match cell.to_array() {
-            [10.., 4..] => 1.5,
-            [x @ 6.., 8..] => 0.3 * (x - 5) as f32,
+        let height = match (cell.x, cell.y) {
+            (10.., 4..) => 1.5,
+            (x @ 6.., 8..) => 0.3 * (x - 5) as f32,
             _ => 0.0,
         };
         grid.set_height(cell, height)?;

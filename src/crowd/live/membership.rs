@@ -1,5 +1,7 @@
 //! Keeps the reservations true to the agents, whatever the game and edits have done to them.
 
+use rustc_hash::FxHashMap;
+
 use super::{
     Agents, Crowd, CrowdEvent, Participant, Surroundings,
     cell_search::CellSearch,
@@ -65,7 +67,8 @@ impl Crowd {
 
     /// Those that have room come first, so that nobody is put in their place.
     pub fn admit(&mut self, mut newcomers: Vec<AgentId>, around: Surroundings<impl Agents>) {
-        let (Surroundings { map, agents, queue, events }, mut search) = (around, None);
+        let (Surroundings { map, agents, queue, events }, mut search) =
+            (around, FxHashMap::default());
         // Tells whether the agent is still waiting.
         let mut admit = |Participant { id, state, is_self_moved, .. }: Participant,
                          may_displace: bool| {
@@ -136,7 +139,7 @@ impl Crowd {
         map: &IndexedMap,
         agent: &AgentState,
         from: Cell,
-        search: &mut Option<((Cell, Profile), CellSearch)>,
+        search: &mut FxHashMap<Cell, (Profile, CellSearch)>,
     ) -> Option<Cell> {
         let view = &*agent.view(map);
         let way = WayAhead { view, agent, route: None };
@@ -144,9 +147,11 @@ impl Crowd {
             view.is_open(cell)
                 && self.has_room(view.footprint(), Occupancy { cell, step: None, done: 0 })
         };
-        let origin = (from, view.profile.clone());
-        search.take_if(|search| search.0 != origin);
-        let (_, search) = search.get_or_insert_with(|| (origin, CellSearch::new(from)));
+        let begin = || (view.profile.clone(), CellSearch::new(from));
+        let (profile, search) = search.entry(from).or_insert_with(begin);
+        if *profile != view.profile {
+            (*profile, *search) = begin();
+        }
         std::iter::from_fn(|| search.next(way, |_| Some(0))).find(|&cell| is_free(cell))
     }
 

@@ -41,7 +41,7 @@ impl View<'static> {
                 {
                     self.reprice();
                 }
-                self.regions.iter_mut().for_each(|regions| regions.to_mut().forget_components());
+                self.regions.iter_mut().for_each(|regions| regions.to_mut().forget_links());
                 return self.each_effect(edit, |effect| tell(self, effect));
             }
             Edit::Barrier { .. } => _ = self.map_mut().apply(edit),
@@ -84,7 +84,9 @@ impl View<'static> {
                 bits.flip(cell - self.cells.bounds.min());
             }
             if let Some(regions) = &mut self.regions {
-                regions.to_mut().flip(cell);
+                regions
+                    .to_mut()
+                    .flip(cell, self.beneath.as_deref().unwrap_or(&self.cells).links.touches(cell));
             }
         }
         tell(self, effect);
@@ -101,7 +103,8 @@ impl View<'static> {
             }
             self.footing = Some(footing);
         }
-        let ends = flips.clone().flat_map(|effect| self.moves_affected_by(effect.cell));
+        let changed = effects.iter().filter(|effect| effect.flips || !effect.is_terrain);
+        let ends = changed.flat_map(|effect| self.moves_affected_by(effect.cell));
         let mut ends: Vec<_> = ends.filter_map(|cell| bounds.node(cell)).collect();
         ends.sort_unstable();
         ends.dedup();

@@ -6,7 +6,7 @@
 use std::collections::BinaryHeap;
 
 use super::subgoal_graph::Dijkstra;
-use crate::{geometry::Node, index::farthest_point};
+use crate::geometry::{Node, sample};
 
 const NONE: Node = Node::MAX;
 
@@ -40,7 +40,7 @@ pub(super) async fn rank(dijkstra: &mut Dijkstra<'_>, budget: usize) -> Ordering
     let samples = (budget / size_of::<Branch>() / count.max(1)).max(1).min(most);
     let (mut trees, mut scores, mut stack) = (Vec::new(), vec![0; count], Vec::new());
     for nth in 0..samples as u32 {
-        let root = farthest_point::sample(nth, count as u64);
+        let root = sample(nth, count as u64);
         let mut tree = vec![Branch { parent: NONE, child: NONE, sibling: NONE, routes: 0 }; count];
         let grow = |subgoal: Node, _, parent: Node| {
             if subgoal != root {
@@ -64,12 +64,7 @@ pub(super) async fn rank(dijkstra: &mut Dijkstra<'_>, budget: usize) -> Ordering
     }
 
     let entry = |subgoal: Node, score| {
-        (
-            score,
-            dijkstra.graph.edges(subgoal).len() as u32,
-            farthest_point::sample(subgoal, 1 << 32),
-            subgoal,
-        )
+        (score, dijkstra.graph.edges(subgoal).len() as u32, sample(subgoal, 1 << 32), subgoal)
     };
     let mut queue: BinaryHeap<_> =
         (0..).zip(&scores).map(|(subgoal, &score)| entry(subgoal, score)).collect();

@@ -4,7 +4,12 @@ use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 
 use super::journey::Journey;
-use crate::{OnRemove, geometry::Step, map::Kind, plugin::NavGrid};
+use crate::{
+    OnRemove,
+    geometry::Step,
+    map::Kind,
+    plugin::{NavGrid, planner::Planner},
+};
 
 /// The plugin has stopped an agent before a door or a jump, as its profile [asks](crate::Profile::with_hand_over),
 /// and leaves its `Transform` to the game. Remove this to let it go on.
@@ -13,7 +18,8 @@ use crate::{OnRemove, geometry::Step, map::Kind, plugin::NavGrid};
 /// near end, it takes the step itself. Anywhere else, it sets off afresh from there. A
 /// [`Solid`](crate::Solid) one holds both cells meanwhile.
 ///
-/// The plugin removes this itself if an edit blocks the step, and puts the agent back.
+/// The plugin removes this itself if an edit blocks the step, and puts the agent back. If a link is
+/// removed, the game may finish its jump, but an agent that is let go at the near end stays there.
 ///
 /// ```
 /// # use bevy_courser::prelude::*;
@@ -51,16 +57,18 @@ pub(in crate::plugin) fn note_release(removed: OnRemove<HandOver>, mut released:
 pub(in crate::plugin) fn take_back(
     mut released: ResMut<Released>,
     mut agents: Query<(&mut Journey, &mut Transform), Without<HandOver>>,
-    grids: Query<&NavGrid>,
+    mut grids: Query<(&NavGrid, &mut Planner)>,
 ) {
     for entity in released.0.drain(..) {
         if let Ok((mut journey, mut transform)) = agents.get_mut(entity)
-            && let Some(nav) = journey.grid().and_then(|grid| grids.get(grid).ok())
+            && let Some((nav, mut planner)) =
+                journey.grid().and_then(|grid| grids.get_mut(grid).ok())
             && journey.state.is_handed_over()
         {
             let (cell, point) = nav.locate(journey.read(nav, transform.translation));
             if journey.state.take_back(cell, point) {
                 journey.find(nav, &transform);
+                journey.state.give_up_lost_link(entity.into(), &nav.map, &mut planner.queue);
             } else {
                 // It is then placed like any other that the game has moved.
                 transform.set_changed();

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4Swizzles};
 
 use crate::{
     agent::{AgentState, Point, Status},
@@ -141,7 +141,9 @@ impl Journey {
         (self.shown.flat, self.shown.level) = self.read(nav, transform.translation);
         let (cell, point) = nav.locate((self.shown.flat, self.shown.level));
         self.state.pose.shown = point;
-        (cell, point)
+        // Stacked floors have an edge cell for every position, however far off.
+        let is_near = nav.stack().is_none() || (point - nav.centre(cell)).xy().length() < 2.0;
+        (if is_near { cell } else { Cell::MIN }, point)
     }
 
     /// Has it keep the height above the ground at which it has been [found](Self::find).

@@ -2,16 +2,13 @@
 
 use std::sync::Arc;
 
-use bevy_ecs::{prelude::*, system::SystemParam};
-use bevy_transform::components::Transform;
+use bevy_ecs::prelude::*;
 
-use super::{Place, flow_field::FlowField};
+use super::{Place, flow_field::FlowField, targets::Targets};
 use crate::{
     OnRemove,
     agent::{Destination, Status},
-    geometry::Extent,
-    map::Profile,
-    plugin::{Agent, Goal, Journey, NavGrid, Obstacle, planner::Planner},
+    plugin::{Goal, Journey, NavGrid, planner::Planner},
     query::Goals,
     route::{NoRoute, Route},
 };
@@ -20,103 +17,54 @@ use crate::{
 #[derive(Component)]
 pub(in crate::plugin) struct Tracking;
 
-#[derive(SystemParam)]
-pub(in crate::plugin) struct Places<'w, 's> {
-    entities: Query<'w, 's, Whereabouts>,
-    fields: Query<'w, 's, Ref<'static, FlowField>>,
-}
-
-type Whereabouts = (
-    &'static Transform,
-    Option<&'static ChildOf>,
-    Option<&'static Obstacle>,
-    Option<&'static Profile>,
-    Has<Agent>,
-);
-
-impl Places<'_, '_> {
-    /// Also notes in the journey the entity of each cell.
-    fn resolve(
-        &self,
-        goal: &Ref<Goal>,
-        grid: Option<(Entity, &NavGrid)>,
-        journey: &mut Journey,
-    ) -> Goals {
-        journey.record.targets.clear();
-        match (&goal.place, grid) {
-            (&Place::Cell(cell), _) => Goals::One(cell),
-            (Place::Cells(cells), _) => Goals::Many(Arc::clone(&cells.0)),
-            (Place::Route(cells, _), _) => {
-                cells.0.last().map_or(Goals::Many(Arc::default()), |&it| Goals::One(it))
-            }
-            (&Place::Cell3d(cell), Some((_, nav))) => Goals::One(nav.cell(cell)),
-            (&Place::Position(position), Some((_, nav))) if position.is_finite() => {
-                Goals::One(nav.cell_at(position))
-            }
-            (Place::Entities(_), Some(grid)) => {
-                self.of_entities(goal, grid, &mut journey.record.targets)
-            }
-            _ => {
-                let flow = goal.field().and_then(|it| self.fields.get(it).ok());
-                match flow.as_ref().zip(grid) {
-                    Some((flow, (_, nav))) if !flow.seeds.are_plain() => {
-                        let known = journey.state.intent.destination();
-                        match known.filter(|_| !flow.is_changed() && !goal.is_changed()) {
-                            Some(destination) => destination.goals.clone(),
-                            None => flow.end_from(nav, journey.cell()),
-                        }
+/// The cells of any goal but one of entities.
+fn cells_of(
+    goal: &Ref<Goal>,
+    nav: Option<&NavGrid>,
+    journey: &Journey,
+    fields: &Query<Ref<FlowField>>,
+) -> Goals {
+    match (&goal.place, nav) {
+        (&Place::Cell(cell), _) => Goals::One(cell),
+        (Place::Cells(cells), _) => Goals::Many(Arc::clone(&cells.0)),
+        (Place::Route(cells, _), _) => {
+            cells.0.last().map_or(Goals::Many(Arc::default()), |&it| Goals::One(it))
+        }
+        (&Place::Cell3d(cell), Some(nav)) => Goals::One(nav.cell(cell)),
+        (&Place::Position(position), Some(nav)) if position.is_finite() => {
+            Goals::One(nav.cell_at(position))
+        }
+        _ => match (goal.field().and_then(|it| fields.get(it).ok()), nav) {
+            (Some(flow), Some(nav)) if !flow.seeds.are_plain() => {
+                let (known, status) = (journey.state.intent.destination(), journey.status());
+                // One that has lost its route may be somewhere else by now.
+                let is_lost = status == Status::Queued && !journey.state.progress.is_valid();
+                match known.filter(|_| !flow.is_changed() && !goal.is_changed() && !is_lost) {
+                    Some(_) if matches!(status, Status::Failed(_)) && !flow.seeds.flee() => {
+                        flow.any_end()
                     }
-                    _ => Goals::Many(
-                        flow.map_or_else(Arc::default, |it| Arc::clone(&it.seeds.cells)),
-                    ),
+                    Some(destination) => destination.goals.clone(),
+                    None => flow.end_for(nav, &journey.state),
                 }
             }
-        }
-    }
-
-    fn of_entities(
-        &self,
-        goal: &Goal,
-        (grid, nav): (Entity, &NavGrid),
-        targets: &mut Vec<Entity>,
-    ) -> Goals {
-        let mut found = goal.entities().filter_map(|entity| {
-            let (transform, parent, obstacle, profile, is_agent) =
-                self.entities.get(entity).ok()?;
-            targets.push(entity);
-            let (size, extent) = match (obstacle, profile.unwrap_or(nav.profile()).size()) {
-                (_, width) if is_agent => ([width; 2], Extent::of_unit(width, nav.shape())),
-                (Some(obstacle), _) => (obstacle.size.into(), Extent::rectangle(obstacle.size)),
-                (None, _) => ([1; 2], Extent::CELL),
-            };
-            Some((
-                nav.cell_of(
-                    transform.translation,
-                    size,
-                    parent.is_some_and(|it| it.parent() == grid),
-                ),
-                extent,
-            ))
-        });
-        let (cells, extents): (Vec<_>, Vec<_>) = match (found.next(), found.next()) {
-            (Some((only, Extent::CELL)), None) => return Goals::One(only),
-            (first, second) => first.into_iter().chain(second).chain(found).unzip(),
-        };
-        Goals::Wide(Arc::new((cells, extents)))
+            (flow, _) => {
+                Goals::Many(flow.map_or_else(Arc::default, |it| Arc::clone(&it.seeds.cells)))
+            }
+        },
     }
 }
 
 /// Asks for a route to each goal that is new, or has moved.
 pub(in crate::plugin) fn adopt(
-    mut agents: Query<
-        (Entity, Ref<Goal>, &mut Journey, Has<Tracking>),
-        Or<(Changed<Goal>, With<Tracking>)>,
-    >,
+    agents: Query<(Entity, Ref<Goal>, Has<Tracking>), Or<(Changed<Goal>, With<Tracking>)>>,
+    mut journeys: Query<&mut Journey>,
     mut grids: Query<(&NavGrid, &mut Planner)>,
-    places: Places,
+    (mut targets, fields): (Targets, Query<Ref<FlowField>>),
     mut commands: Commands,
 ) {
-    for (agent, goal, mut journey, tracked) in &mut agents {
+    targets.begin_tick();
+    for (agent, goal, tracked) in &agents {
+        let Ok(journey) = journeys.get(agent) else { continue };
         match (goal.can_move(), tracked) {
             (true, false) => _ = commands.entity(agent).try_insert(Tracking),
             (false, true) => _ = commands.entity(agent).try_remove::<Tracking>(),
@@ -124,7 +72,13 @@ pub(in crate::plugin) fn adopt(
         }
         let grid = journey.grid().and_then(|grid| Some((grid, grids.get_mut(grid).ok()?)));
         let nav = grid.as_ref().map(|(grid, (nav, _))| (*grid, *nav));
-        let goals = places.resolve(&goal, nav, journey.bypass_change_detection());
+        let named = matches!(goal.place, Place::Entities(_))
+            .then(|| targets.list_of(&goal, &journey.record));
+        let (goals, found) = match named.as_ref().zip(nav) {
+            Some((list, nav)) => targets.locate(list, nav, &journeys),
+            None => (cells_of(&goal, nav.map(|it| it.1), journey, &fields), Arc::default()),
+        };
+        let Ok(mut journey) = journeys.get_mut(agent) else { continue };
         let destination = Destination { goals, approach: goal.approach };
         let again = goal.is_changed() && matches!(journey.status(), Status::Failed(_));
         let is_new = goal.is_changed() && (again || journey.record.goal.as_ref() != Some(&goal));
@@ -133,7 +87,12 @@ pub(in crate::plugin) fn adopt(
             is_new && (goal.given_route().is_some() || journey.record.given_route().is_some());
         if is_new {
             journey.record.begin(Some(Goal::clone(&goal)));
+            journey.state.uncommit();
+        } else if journey.state.is_committed() && found == journey.record.targets {
+            continue;
         }
+        let record = &mut journey.bypass_change_detection().record;
+        (record.named, record.targets) = (named, found);
         if again || is_redirected || journey.state.intent.destination() != Some(&destination) {
             journey.state.intent.set_destination(destination);
             match grid {

@@ -35,8 +35,10 @@ pub(in crate::plugin) fn arrive_if_there(
 ) -> bool {
     let Some(route) = route.filter(|route| state.has_finished(route)) else { return false };
     let goals = state.intent.destination().into_iter().flat_map(|it| it.goals.cells());
-    let target =
-        goals.zip(&record.targets).find(|(cell, _)| **cell == route.aim).map(|(_, &target)| target);
+    let target = goals
+        .zip(&*record.targets)
+        .find(|(cell, _)| **cell == route.aim)
+        .map(|(_, &target)| target);
     let reached = state.has_reached(&nav.map, route);
     let (arrived, goal) = (
         Arrived { entity, cell: state.cell(), goal: route.aim, target, reached },

@@ -1,13 +1,16 @@
 //! Flow fields as entities.
 
+use std::sync::Arc;
+
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
 
 use crate::{
-    field::{Field, Seeds, Values},
+    agent::AgentState,
+    field::{Field, Refill, Seeds, Values},
     geometry::Cell,
     map::{MapError, Profile},
-    plugin::{NavGrid, OnGrid},
+    plugin::{NavGrid, OnGrid, planner::Planner},
     query::Goals,
 };
 
@@ -44,7 +47,8 @@ impl FlowField {
         Self { seeds: Seeds::new(goals.into_iter().map(Into::into), Values::Equal), field: None }
     }
 
-    /// Leads to the best of some cells, each with a [starting value](crate::Grid::weighted_field).
+    /// Leads to the best of some cells, each with a [starting value](crate::Grid::weighted_field). An
+    /// agent whose own profile or `Avoid` keeps it from that one makes for the nearest.
     ///
     /// # Errors
     /// If a value is not within a million of 0.
@@ -64,13 +68,19 @@ impl FlowField {
         }
     }
 
-    /// The cell that it leads to from one, if any. An agent that must search makes for that.
-    pub(super) fn end_from(&self, nav: &NavGrid, cell: Cell) -> Goals {
-        let route = self.field.as_ref().and_then(|field| field.route(nav, cell).ok());
-        route.map_or(Goals::Many([].into()), |route| Goals::One(route.aim()))
+    /// The cell that it leads an agent to. One that must search makes for that.
+    pub(super) fn end_for(&self, nav: &NavGrid, agent: &AgentState) -> Goals {
+        let route = self.field.as_ref().and_then(|field| field.route(nav, agent.cell()).ok());
+        route.map_or_else(|| self.any_end(), |route| Goals::One(route.aim()))
     }
 
-    /// The field as of the last tick, once there has been one.
+    /// For an agent whose own rules keep it from where the field leads.
+    pub(super) fn any_end(&self) -> Goals {
+        Goals::Many(if self.seeds.flee() { Arc::default() } else { Arc::clone(&self.seeds.cells) })
+    }
+
+    /// The field as it was last repaired, or `None` while it is being filled. On a large map, or with
+    /// many fields, that can take some ticks of the [budget](crate::CourserSettings::budget).
     pub fn field(&self) -> Option<&Field> {
         self.field.as_ref()
     }
@@ -134,23 +144,45 @@ impl TryFrom<SavedField> for FlowField {
     }
 }
 
+/// Fields take turns at the allowance. Until one has caught up, its agents search for themselves.
 pub(in crate::plugin) fn repair(
-    mut flows: Query<(&mut FlowField, Option<&Profile>, Option<&OnGrid>)>,
-    grids: Query<&NavGrid>,
+    mut flows: Query<(Entity, &mut FlowField, Option<&Profile>, Option<&OnGrid>)>,
+    mut grids: Query<(Entity, &NavGrid, &mut Planner)>,
 ) {
-    for (mut flow, profile, on_grid) in &mut flows {
-        let nav = on_grid.map_or_else(|| grids.single().ok(), |named| grids.get(named.0).ok());
-        let Some(nav) = nav else { continue };
-        let profile = profile.unwrap_or(nav.profile());
-        match flow
-            .field()
-            .filter(|field| field.profile() == profile)
-            .map(|field| field.is_current(nav))
-        {
-            Some(true) => {}
-            Some(false) => flow.field.iter_mut().for_each(|field| field.repair(nav)),
-            None => {
-                flow.field = Some(Field::new(&nav.map, flow.seeds.clone(), profile));
+    let only = grids.single().ok().map(|(grid, ..)| grid);
+    for (grid, nav, mut planner) in &mut grids {
+        let is_on_it = |on_grid: Option<&OnGrid>| on_grid.map(|it| it.0).or(only) == Some(grid);
+        let mut behind: Vec<_> = (flows.iter_mut().filter(|it| is_on_it(it.3)))
+            .map(|(entity, flow, profile, _)| (entity, flow, profile.unwrap_or(nav.profile())))
+            .filter(|(_, flow, profile)| {
+                !flow.field().is_some_and(|it| it.is_current(nav) && it.profile() == *profile)
+            })
+            .collect();
+        let Planner { refill, allowance, ticks, .. } = &mut *planner;
+        refill.take_if(|(owner, refill)| {
+            !behind.iter().any(|it| it.0 == *owner && refill.is_for(&it.1.seeds, it.2))
+        });
+        let first = *ticks as usize % behind.len().max(1);
+        behind.rotate_left(first);
+        for (entity, mut flow, profile) in behind {
+            // Nobody can search for the end of any other kind.
+            let can_wait = flow.seeds.are_plain();
+            if can_wait && *allowance == 0 {
+                continue;
+            }
+            let old = flow.field.take().filter(|field| field.profile() == profile);
+            flow.field =
+                old.and_then(|mut field| field.try_repair(&nav.map, allowance).then_some(field));
+            let is_turn = refill.as_ref().is_none_or(|it| it.0 == entity) && *allowance > 0;
+            if flow.field.is_none() && (is_turn || !can_wait) {
+                let begun = refill.take_if(|it| it.0 == entity).map(|it| it.1);
+                let begun = begun.unwrap_or_else(|| {
+                    Refill::begin(&nav.map, flow.seeds.clone(), profile, *allowance)
+                });
+                match begun.advance(&nav.map, allowance) {
+                    Ok(field) => flow.field = Some(field),
+                    Err(paused) => *refill = Some((entity, *paused)),
+                }
             }
         }
     }

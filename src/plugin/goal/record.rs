@@ -1,5 +1,7 @@
 //! What the game has asked of an agent, and what it has been told.
 
+use std::sync::Arc;
+
 use bevy_ecs::prelude::*;
 
 use crate::{geometry::Cell, plugin::Goal, route::NoRoute};
@@ -11,14 +13,16 @@ pub(in crate::plugin) struct GoalRecord {
     /// The goal as it was last adopted.
     pub(super) goal: Option<Goal>,
     /// The entity on each of the destination's cells, if the goal is made of entities.
-    pub(super) targets: Vec<Entity>,
+    pub(super) targets: Arc<[Entity]>,
+    /// All the entities that the goal names.
+    pub(super) named: Option<Arc<[Entity]>>,
     /// What the game was last told about this goal.
     outcome: Option<Result<(), NoRoute>>,
 }
 
 impl GoalRecord {
     pub(super) fn begin(&mut self, goal: Option<Goal>) {
-        (self.goal, self.outcome) = (goal, None);
+        *self = Self { goal, ..Self::default() };
     }
 
     /// The entity of the flow field that it follows.

@@ -7,7 +7,7 @@ use glam::Affine3A;
 use crate::{
     agent::{EditReview, MapBefore, Reaction, Status},
     geometry::{Cell, Lattice, Layout},
-    plugin::{Journey, NavGrid, RouteFailed, planner::Planner},
+    plugin::{CourserSettings, Journey, NavGrid, RouteFailed, planner::Planner},
     route::{NoRoute, Route},
 };
 
@@ -55,9 +55,11 @@ impl LastSeen {
 pub(in crate::plugin) fn follow_edits(
     mut grids: Query<(Entity, &NavGrid, &mut LastSeen, &mut Planner)>,
     mut agents: Query<(Entity, &mut Journey, &mut Transform, Option<&Route>)>,
+    settings: Res<CourserSettings>,
     mut commands: Commands,
 ) {
     for (grid, nav, mut seen, mut planner) in &mut grids {
+        planner.begin_tick(settings.budget);
         (seen.layout, seen.placement) = (Some(layout_of(nav)), nav.placement);
         let before = seen.map.get_or_insert_with(|| MapBefore::new(&nav.map, nav.profile()));
         if before.revision == nav.revision() {
@@ -81,6 +83,12 @@ pub(in crate::plugin) fn follow_edits(
                 }
                 _ if (journey.cell(), journey.status()) != before => journey.set_changed(),
                 _ => {}
+            }
+        }
+        let Planner { queue, allowance, .. } = &mut *planner;
+        for doubted in review.doubted(allowance) {
+            if let Ok((_, mut journey, ..)) = agents.get_mut(doubted.0.into()) {
+                review.confirm(doubted, &mut journey.state, queue, allowance);
             }
         }
         before.catch_up(&nav.map, nav.profile());

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     OnRemove,
     geometry::{Cell, Moves},
-    map::{Barrier, Link, LinkError, LinkKind},
+    map::{Barrier, Link, LinkError, LinkKind, Revision},
     plugin::NavGrid,
 };
 
@@ -36,7 +36,7 @@ use crate::{
 pub struct Partition(pub Barrier);
 
 /// Adds a [`Link`] from the cell under an entity's `Transform`, until it moves, is despawned or loses
-/// this component. One that cannot be made is logged.
+/// this component. It takes the place of any link of its kind between those cells. One that cannot be made is logged.
 ///
 /// ```
 /// # use bevy_courser::prelude::*;
@@ -91,9 +91,10 @@ struct Fitting {
     links: Vec<Link>,
 }
 
+/// With the revision of the grid when it was last put on.
 #[derive(Component, Default)]
 #[component(clone_behavior = Ignore)]
-pub(in crate::plugin) struct Fitted(GridBinding, Fitting);
+pub(in crate::plugin) struct Fitted(GridBinding, Fitting, Option<Revision>);
 
 /// Whether anything has been taken off a grid, which another entity may have put there too.
 #[derive(Resource, Default)]
@@ -106,7 +107,11 @@ impl Fitting {
         _ = nav.add_links(self.links.iter().copied());
     }
 
-    fn take_off(self, nav: &mut NavGrid) {
+    /// A grid that has since been put in that one's place keeps all that it came with.
+    fn take_off(self, nav: &mut NavGrid, put_on: Option<Revision>) {
+        if !put_on.is_some_and(|then| then.is_of_same_grid(nav.revision())) {
+            return;
+        }
         self.side.into_iter().for_each(|([a, b], _)| nav.remove_barrier(a, b));
         nav.remove_links(self.links);
     }
@@ -139,7 +144,7 @@ pub(in crate::plugin) fn fit(
     let mut is_upset = std::mem::take(&mut unfitted.0);
     let checks_all = is_upset || grids.iter().any(|(_, nav, seen)| !seen.is_the_same_grid(nav));
     for (partition, link, transform, on_grid, parent, mut fitted) in &mut fixtures {
-        let Fitted(binding, fitting) = &mut *fitted;
+        let Fitted(binding, fitting, put_on) = &mut *fitted;
         let current = binding.grid.filter(|&grid| grids.contains(grid));
         let wanted = binding.choose(on_grid, current, only).filter(|&grid| grids.contains(grid));
         let local = parent.is_some_and(|parent| Some(parent.parent()) == wanted);
@@ -172,16 +177,18 @@ pub(in crate::plugin) fn fit(
         if (wanted, &new) != (current, fitting) {
             let old = std::mem::replace(fitting, new);
             if let Some((_, mut nav, _)) = current.and_then(|grid| grids.get_mut(grid).ok()) {
-                old.take_off(&mut nav);
+                old.take_off(&mut nav, *put_on);
             }
             is_upset = true;
         }
         (binding.grid, binding.is_child) = (wanted, local);
     }
     // Putting on what is there already is no edit.
-    for (.., Fitted(binding, fitting)) in fixtures.iter().take_while(|_| is_upset || checks_all) {
+    for (.., mut fitted) in fixtures.iter_mut().take_while(|_| is_upset || checks_all) {
+        let Fitted(binding, fitting, put_on) = &mut *fitted;
         if let Some((_, mut nav, _)) = binding.grid.and_then(|grid| grids.get_mut(grid).ok()) {
             fitting.put_on(&mut nav);
+            *put_on = Some(nav.revision());
         }
     }
 }
@@ -192,10 +199,11 @@ pub(in crate::plugin) fn take_off(
     mut grids: Query<&mut NavGrid>,
     mut unfitted: ResMut<Unfitted>,
 ) {
-    if let Ok(Fitted(binding, fitting)) = fitted.get_mut(removed.entity).map(Mut::into_inner)
+    if let Ok(Fitted(binding, fitting, put_on)) =
+        fitted.get_mut(removed.entity).map(Mut::into_inner)
         && let Some(mut nav) = binding.grid.and_then(|grid| grids.get_mut(grid).ok())
     {
-        std::mem::take(fitting).take_off(&mut nav);
+        std::mem::take(fitting).take_off(&mut nav, *put_on);
         unfitted.0 = true;
     }
 }

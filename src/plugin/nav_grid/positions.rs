@@ -32,7 +32,7 @@ impl NavGrid {
     /// The floors that its layout stacks.
     #[inline]
     pub(in crate::plugin) fn stack(&self) -> Option<Floors> {
-        self.layout.floors.filter(|floors| floors.rows > 0)
+        self.layout.floors.filter(|floors| floors.rows > 0 && floors.height.is_finite())
     }
 
     /// The grid's, with the floors of a layout that it may not have been told of yet.
@@ -41,7 +41,7 @@ impl NavGrid {
         self.stack().map_or(self.map.lattice(), |floors| Lattice::new(self.shape(), floors.rows))
     }
 
-    pub(super) fn centre(&self, cell: Cell) -> Point {
+    pub(in crate::plugin) fn centre(&self, cell: Cell) -> Point {
         self.lattice().centre(cell).extend(self.map.cells().height(cell).get())
     }
 

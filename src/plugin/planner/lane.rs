@@ -20,8 +20,6 @@ pub(super) struct Lane {
     /// The agents that it has yet to begin on.
     pub dealt: VecDeque<Entity>,
     pub results: Vec<(Entity, Result<Route, NoRoute>)>,
-    /// Work on top of the budget, for a search that an edit has sent back to its beginning.
-    grant: u64,
 }
 
 impl Lane {
@@ -29,18 +27,18 @@ impl Lane {
         self.paused.is_some() || !self.dealt.is_empty()
     }
 
-    /// Drops a paused search that nobody awaits, and restarts one that is out of date.
-    pub fn review(&mut self, grid: Entity, nav: &Grid, journeys: &Query<&mut Journey>) {
+    /// Drops a paused search that nobody awaits, and restarts one whose agent now asks for something else.
+    pub fn review(&mut self, grid: Entity, journeys: &Query<&mut Journey>) {
         let Some((agent, mut search)) = self.paused.take() else { return };
         let waiting = journeys
             .get(agent)
             .ok()
             .filter(|it| it.status() == Status::Searching && it.grid() == Some(grid));
         let Some(request) = waiting.and_then(Journey::request) else { return };
-        if request != *search.request() || !search.query.is_current(&nav.map, &request) {
-            // Doubling means that constant edits, or a moving goal, cannot starve a search.
-            self.grant = 2 * search.query.spent;
+        if request != *search.request() {
+            let wasted = search.query.wasted + search.query.spent;
             search = Search::new(request);
+            search.query.wasted = wasted;
         }
         self.paused = Some((agent, search));
     }
@@ -53,7 +51,9 @@ impl Lane {
         flows: &Query<&FlowField>,
         share: u64,
     ) -> u64 {
-        let allowed = share.saturating_add(std::mem::take(&mut self.grant));
+        // A search that is sent back again and again, as by a moving goal, gets more each time, so it cannot starve.
+        let wasted = self.paused.as_ref().map_or(0, |(_, search)| search.query.wasted);
+        let allowed = share.max(wasted);
         let mut work = allowed;
         while work > 0 {
             let (agent, mut search) = if let Some(paused) = self.paused.take() {
@@ -95,6 +95,8 @@ fn read_field(
     flows: &Query<&FlowField>,
 ) -> Option<Result<Route, NoRoute>> {
     let field = flows.get(record.field()?).ok()?.field()?;
-    (state.intent.suits_field() && field.profile() == state.profile(&grid.map))
-        .then(|| field.route(grid, state.cell()))
+    (state.intent.suits_field()
+        && field.is_current(grid)
+        && field.profile() == state.profile(&grid.map))
+    .then(|| field.route(grid, state.cell()))
 }

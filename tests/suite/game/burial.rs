@@ -115,3 +115,16 @@ fn one_that_a_smaller_grid_leaves_outside_stays_and_is_told_once() {
     assert_eq!(agents.map(|agent| game.cell(agent)), [(127, 1), (126, 1)]);
     assert_eq!(agents.map(|agent| game.told(agent)), [[Told::Failed(NoRoute::StartOutside)]; 2]);
 }
+
+#[test]
+fn no_part_of_a_wide_unit_is_dug_out_through_a_barrier() {
+    let mut grid = Grid::new(8, 2).with_profile(Profile::default().with_size(2).unwrap());
+    grid.set_barrier((3, 1), (4, 1), Barrier::WALL).unwrap();
+    let mut game = Game::new(grid);
+    let place = game.standing_on((2, 0), 2);
+    let agent = game.spawn((2, 0), place);
+    game.run(1);
+    game.nav_mut().fill((0, 0), (2, 1), Terrain::WALL);
+    game.run(1);
+    assert_eq!(game.journey(agent).cell(), Cell::new(2, 0));
+}

@@ -121,3 +121,32 @@ fn agents_flee_or_take_the_best_offer_whether_they_read_the_field_or_search() {
         );
     }
 }
+
+#[test]
+fn a_goal_that_moves_too_does_not_keep_it_dithering() {
+    let mut grid = Grid::new(21, 15);
+    grid.fill((10, 1), (10, 13), Terrain::WALL);
+    let mut game = Game::new(grid);
+    let target = game.app.world_mut().spawn(Transform::default()).id();
+    let agent = game.spawn((8, 7), (Goal::entity(target).within(3), wary(), Agent::new(8.0)));
+    for turn in 0..40 {
+        let place = game.standing_on((20, 7 + turn % 2), 1);
+        game.agent(target).insert(place);
+        game.nav_mut().set_layer_cells(DANGER, [((10, 14 * (turn % 2)), 50.0)]).unwrap();
+        game.run(40);
+    }
+    assert!(game.told(agent).contains(&Told::Arrived));
+}
+
+#[test]
+fn one_who_cannot_follow_a_weighted_field_makes_for_the_nearest_of_its_cells() {
+    let mut game = Game::new(Grid::new(9, 1));
+    let field = game
+        .app
+        .world_mut()
+        .spawn(FlowField::weighted([((0, 0), 0.0), ((8, 0), 1.0)]).unwrap())
+        .id();
+    let agent = game.spawn((4, 0), (Goal::flow(field), Avoid(vec![Cell::new(2, 0)])));
+    game.run(200);
+    assert_eq!(game.cell(agent), (8, 0));
+}

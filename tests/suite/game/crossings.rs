@@ -152,3 +152,28 @@ fn a_link_reroutes_only_those_whom_it_concerns() {
     );
     assert_eq!(game.count(Told::Rerouted), 2);
 }
+
+#[test]
+fn a_door_that_is_locked_behind_an_agent_leaves_it_on_the_far_side() {
+    let mut grid = Grid::new(6, 1).with_profile(doors());
+    grid.set_barrier((2, 0), (3, 0), DOOR).unwrap();
+    let mut game = Game::new(grid);
+    let agent = game.spawn((0, 0), Goal::at((5, 0)));
+    game.run(60);
+    let beyond = game.standing_on((3, 0), 1);
+    game.agent(agent).insert(beyond).remove::<HandOver>();
+    game.nav_mut().set_barrier((2, 0), (3, 0), Barrier::WALL).unwrap();
+    assert_eq!(game.follow(agent), [(3, 0), (4, 0), (5, 0)]);
+}
+
+#[test]
+fn a_jump_that_has_gone_is_not_taken() {
+    let mut game = Game::new(gap(JUMP).with_profile(Profile::default().with_hand_over(JUMP)));
+    let agent = game.spawn((0, 0), Goal::at((6, 0)));
+    game.run(60);
+    game.nav_mut().unlink((1, 0), (5, 0));
+    game.run(5);
+    game.agent(agent).remove::<HandOver>();
+    assert_eq!(game.follow(agent), [(1, 0)]);
+    assert_eq!(game.journey(agent).status(), Status::Failed(NoRoute::Unreachable));
+}

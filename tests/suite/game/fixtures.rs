@@ -57,3 +57,17 @@ fn a_link_that_cannot_be_made_changes_nothing() {
     game.run(2);
     assert_eq!(**game.nav(), Grid::new(3, 1));
 }
+
+#[test]
+fn a_partition_takes_nothing_off_a_grid_that_has_replaced_its_own() {
+    let mut game = Game::new(Grid::new(3, 1));
+    let place = Transform::from_translation(
+        game.nav().position((0, 0)).midpoint(game.nav().position((1, 0))),
+    );
+    let wall = game.app.world_mut().spawn((Partition(Barrier::WALL), place)).id();
+    game.run(1);
+    **game.nav_mut() = (**game.nav()).clone();
+    game.agent(wall).despawn();
+    game.run(1);
+    assert_eq!(game.nav().barrier((0, 0), (1, 0)), Some(Barrier::WALL));
+}

@@ -154,3 +154,23 @@ fn a_step_to_another_floor_is_a_leap_even_where_the_rows_touch() {
     let kinds: Vec<_> = grid.route((0, 0), (0, 1)).unwrap().steps().map(|it| it.kind).collect();
     assert_eq!(kinds, [bevy_courser::StepKind::Leap]);
 }
+
+#[test]
+fn an_agent_far_off_the_rows_of_stacked_floors_is_outside() {
+    let mut game = Game::new(Grid::new_3d(6, 4, 2));
+    game.nav_mut().layout = Layout::new(1.0).with_floors(4, 3.0);
+    let agent = game
+        .spawn((0, 0), (Goal::at((3, 3)), Solid::default(), Transform::from_xyz(0.5, 1e7, 0.0)));
+    game.run(3);
+    assert_eq!(game.journey(agent).status(), Status::Failed(NoRoute::StartOutside));
+}
+
+#[test]
+fn a_barrier_turns_back_a_flyer_that_has_just_set_off_upward() {
+    let mut game = Game::new(Grid::new_3d(1, 1, 2).with_profile(Profile::default().flying()));
+    let agent = game.spawn((0, 0), Goal::at_3d((0, 0, 1)));
+    game.run(2);
+    game.nav_mut().set_barrier((0, 0, 0), (0, 0, 1), Barrier::WALL).unwrap();
+    game.run(40);
+    assert_eq!((game.cell(agent), game.count(Told::Arrived)), ((0, 0), 0));
+}

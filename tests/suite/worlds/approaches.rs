@@ -4,7 +4,7 @@ use bevy_courser::{Algorithm, prelude::*};
 
 use super::{
     oracle::{Certainty, Reach, Target},
-    trial::{Trial, check},
+    trial::{Trial, check, check_with_tiles},
 };
 
 fn reach(trial: &mut Trial) -> Reach {
@@ -63,7 +63,7 @@ fn a_route_ends_at_the_cheapest_cell_that_is_near_enough() {
 
 #[test]
 fn a_route_that_falls_short_ends_as_close_as_it_can() {
-    check(200, |trial, (): &mut ()| {
+    check_with_tiles(200, |trial, (): &mut ()| {
         let start = trial.likely_spot();
         let (avoided, graph) = trial.avoid_some(start);
         let costs = graph.costs_from(start);

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     oracle::{STEP, Spot, units},
-    trial::{Trial, check},
+    trial::{Trial, check, check_with_tiles},
 };
 
 /// Holds a field to the goals and starting values that it should have, give or take some `slack`.
@@ -45,7 +45,8 @@ fn judge(trial: &mut Trial, field: &mut Field, seeds: &[(Spot, u64)], slack: u64
 
 #[test]
 fn a_flow_field_leads_to_the_nearest_goal() {
-    check(300, |trial, kept: &mut Option<(Vec<Spot>, Field)>| {
+    check_with_tiles(300, |trial, kept: &mut Option<(Vec<Spot>, Field)>| {
+        trial.maybe_prepare();
         let (goals, field) = kept.get_or_insert_with(|| {
             let goals = trial.likely_spots(3);
             (goals.clone(), trial.grid.flow_field(goals, &trial.profile))
@@ -56,7 +57,7 @@ fn a_flow_field_leads_to_the_nearest_goal() {
 
 #[test]
 fn a_weighted_field_adds_each_goals_starting_value() {
-    check(200, |trial, kept: &mut Option<(Vec<(Spot, u64)>, Field)>| {
+    check_with_tiles(200, |trial, kept: &mut Option<(Vec<(Spot, u64)>, Field)>| {
         let (seeds, field) = kept.get_or_insert_with(|| {
             let goals = trial.likely_spots(5).into_iter();
             let goals: Vec<_> = goals.map(|goal| (goal, trial.rng.between(-6, 6))).collect();
@@ -71,7 +72,7 @@ fn a_weighted_field_adds_each_goals_starting_value() {
 
 #[test]
 fn a_fleeing_field_leads_to_where_threats_are_far() {
-    check(150, |trial, kept: &mut Option<(Vec<Spot>, Field)>| {
+    check_with_tiles(150, |trial, kept: &mut Option<(Vec<Spot>, Field)>| {
         let (threats, field) = kept.get_or_insert_with(|| {
             let threats = trial.likely_spots(3);
             (threats.clone(), trial.grid.fleeing_field(threats, &trial.profile))
@@ -80,7 +81,7 @@ fn a_fleeing_field_leads_to_where_threats_are_far() {
         let greatest = distances.values().max().copied().unwrap_or(0);
         let seeds: Vec<_> =
             distances.iter().map(|(&at, far)| (at, (greatest - far) * 6 / 5)).collect();
-        judge(trial, field, &seeds, 8);
+        judge(trial, field, &seeds, STEP * 1000 / 985);
     });
 }
 

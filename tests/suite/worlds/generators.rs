@@ -45,7 +45,14 @@ impl Rng {
     }
 }
 
-fn frame(rng: &mut Rng) -> Frame {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scale {
+    Small,
+    /// Several tiles, for units that tiles can serve. Sizes fall on, just before and just past their borders.
+    Tiles,
+}
+
+fn frame(rng: &mut Rng, scale: Scale) -> Frame {
     use Stagger::{EvenColumns, EvenRows, OddColumns, OddRows};
     let stagger = rng.one_in(4).then(|| rng.pick(&[OddRows, EvenRows, OddColumns, EvenColumns]));
     let rows = (!rng.one_in(3)).then(|| rng.pick(&[1, 2, 3, 4, 5, 6, 7, 8]));
@@ -55,6 +62,13 @@ fn frame(rng: &mut Rng) -> Frame {
     let height = match rows {
         Some(rows) => rows * rng.between(2, 4) - rng.pick(&[0, 0, rows / 2]),
         None => rng.between(1, 16),
+    };
+    let (width, height, rows) = match scale {
+        Scale::Small => (width, height, rows),
+        Scale::Tiles => {
+            let mut side = || rng.pick(&[2, 15, 16, 17, 23, 30, 31, 32, 40, 46, 50, 62]);
+            (side(), side(), rows.filter(|rows| rows % 2 == 0).map(|rows| 5 * rows))
+        }
     };
     let min = if rng.one_in(3) { (0, 0) } else { (rng.between(-9, 9), rng.between(-19, 9)) };
     Frame { min, size: (width, height), rows, stagger }
@@ -230,14 +244,21 @@ impl Editor {
     }
 }
 
-pub fn cases() -> impl Strategy<Value = Case> {
+pub fn cases(scale: Scale) -> impl Strategy<Value = Case> {
     let seed = || any::<u64>().no_shrink();
-    let edits = (vec(seed(), 0..100), vec(vec(seed(), 0..8), 0..5));
-    (seed(), vec(seed(), 0..12), edits).prop_map(|(seed, rules, (setup, changes))| {
+    let edits = (
+        vec(seed(), 0..if scale == Scale::Small { 100 } else { 900 }),
+        vec(vec(seed(), 0..8), 0..5),
+    );
+    (seed(), vec(seed(), 0..12), edits).prop_map(move |(seed, rules, (setup, changes))| {
         let rng = &mut Rng(seed);
-        let (frame, mut unit) = (frame(rng), plain_unit(rng));
+        let (frame, mut unit) = (frame(rng, scale), plain_unit(rng));
         for rule in rules {
             add_rule(&mut unit, frame, &mut Rng(rule));
+        }
+        if scale == Scale::Tiles {
+            unit.vertical = Vertical::ByLinks;
+            unit.terrains[2] = unit.terrains[2].map(|it| if it == 100 { 300 } else { it });
         }
         // What is missing at first may arrive later, when the grid has made tables without it.
         let at_first = [8, 2, 2, 2, 2].map(|odds| !rng.one_in(odds));

@@ -6,11 +6,11 @@ use bevy_courser::{Algorithm, Search, StepKind, prelude::*};
 
 use super::{
     oracle::{Certainty, Graph, Line, Rules, Spot, Unit, Vertical, units},
-    trial::{Trial, check, decimal},
+    trial::{Trial, check, check_with_tiles, decimal},
 };
 
 /// Holds a result to the cheapest route to any of some goals.
-fn judge(
+pub fn judge(
     graph: &Graph,
     start: Spot,
     goals: &[Spot],
@@ -78,7 +78,7 @@ fn every_engine_finds_a_legal_route_and_a_shortest_if_it_says_so() {
 
 #[test]
 fn a_request_may_bring_its_own_layers() {
-    check(150, |trial, (): &mut ()| {
+    check_with_tiles(150, |trial, (): &mut ()| {
         let (layer, weight) = (trial.rng.below(2), trial.rng.pick(&[0, 50, 300]));
         let mut unit = trial.unit.clone();
         unit.weights[layer] = weight;
@@ -97,7 +97,7 @@ fn a_request_may_bring_its_own_layers() {
 
 #[test]
 fn a_route_keeps_off_the_cells_that_it_avoids() {
-    check(150, |trial, (): &mut ()| {
+    check_with_tiles(150, |trial, (): &mut ()| {
         let start = trial.likely_spot();
         let (avoided, graph) = trial.avoid_some(start);
         for _ in 0..4 {
@@ -112,7 +112,7 @@ fn a_route_keeps_off_the_cells_that_it_avoids() {
 
 #[test]
 fn a_search_in_slices_answers_for_the_grid_as_it_is_at_the_end() {
-    check(200, |trial, paused: &mut Vec<(Spot, Vec<Spot>, Search)>| {
+    check_with_tiles(200, |trial, paused: &mut Vec<(Spot, Vec<Spot>, Search)>| {
         let (start, goals) = (trial.likely_spot(), trial.likely_spots(2));
         let requests = engines(&trial.request(start, &goals));
         paused.extend(requests.into_iter().map(|it| (start, goals.clone(), Search::new(it))));

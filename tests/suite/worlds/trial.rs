@@ -4,7 +4,7 @@ use bevy_courser::prelude::*;
 use proptest::{prelude::*, test_runner::TestRunner};
 
 use super::{
-    generators::{Case, Keeping, cases},
+    generators::{Case, Keeping, Scale, cases},
     oracle::{Edit, Frame, Graph, Rules, Spot, Unit, Vertical, World},
 };
 use crate::{Rng, oracle::config};
@@ -23,8 +23,22 @@ pub struct Trial {
 /// Runs a check on so many cases: at first, and after each round of edits. What it keeps in its
 /// `Memory` lasts for a case.
 pub fn check<Memory: Default>(count: u32, check: impl Fn(&mut Trial, &mut Memory)) {
+    check_at(Scale::Small, count, check);
+}
+
+/// The same, and then on a fifth as many worlds of several tiles.
+pub fn check_with_tiles<Memory: Default>(count: u32, check: impl Fn(&mut Trial, &mut Memory)) {
+    check_at(Scale::Small, count, &check);
+    check_at(Scale::Tiles, count / 5, &check);
+}
+
+pub fn check_at<Memory: Default>(
+    scale: Scale,
+    count: u32,
+    check: impl Fn(&mut Trial, &mut Memory),
+) {
     let result = TestRunner::new(ProptestConfig { max_shrink_iters: 400, ..config(count) }).run(
-        &cases(),
+        &cases(scale),
         |case| {
             let (mut trial, mut memory) = (Trial::new(&case), Memory::default());
             check(&mut trial, &mut memory);

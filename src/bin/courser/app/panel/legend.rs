@@ -135,8 +135,10 @@ pub fn show(
         }
         let looks = nav.terrains().map(|terrain| (terrain, terrain::look(terrain, nav.profile())));
         for (terrain, look) in looks.filter(|&(_, look)| look != Terrain::GROUND).take(12) {
-            let cost =
-                nav.profile().cost(terrain).map_or(String::new(), |cost| format!(" ×{cost}"));
+            let cost = nav
+                .profile()
+                .cost(terrain)
+                .map_or(String::new(), |cost| format!(" ×{}", (cost * 1000.0).round() / 1000.0));
             picture(ui, &format!("{}{cost}", terrain::name(look)), Sprite::Tile(look), [255; 3]);
         }
     });
