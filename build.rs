@@ -7,15 +7,15 @@ fn main() {
     };
     let (older, newer) = (has("plugin"), has("plugin_0_20"));
     // Tools turn every feature on. That includes the app, and so builds for the app's Bevy.
-    if older && newer && !(has("app") && has("asset_0_20") && has("gizmos") && has("gizmos_0_20")) {
+    if older && newer && !(has("app") && has("asset") && has("gizmos") && has("gizmos_0_20")) {
         println!(
-            "cargo::error=bevy_courser has features for both Bevy 0.19 and 0.20. For 0.20, set \
-             `default-features = false` and use `plugin_0_20`, `asset_0_20` and `gizmos_0_20`."
+            "cargo::error=bevy_courser has features for both Bevy 0.19 and 0.20. Set `default-features = false`, \
+             and use either `plugin`, `asset` and `gizmos` for 0.19, or those that end in `_0_20`."
         );
     }
     let parts =
         ["plugin", "asset", "gizmos"].map(|part| (part, has(part) || has(&format!("{part}_0_20"))));
-    for (name, is_on) in parts.into_iter().chain([("bevy_0_20", newer && !older)]) {
+    for (name, is_on) in parts.into_iter().chain([("bevy_0_20", newer)]) {
         println!("cargo::rustc-check-cfg=cfg({name})");
         if is_on {
             println!("cargo::rustc-cfg={name}");

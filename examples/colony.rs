@@ -212,7 +212,9 @@ fn order(
     let [from, to] = corners.map(|it| nav.position(it));
     sprite.custom_size = Some((to - from).truncate().abs() + CELL);
     transform.translation = from.midpoint(to) + Vec3::Z;
-    if selection.0.take_if(|_| !buttons.pressed(MouseButton::Left)).is_some() && from.z == to.z {
+    if selection.0.take_if(|_| !buttons.pressed(MouseButton::Left)).is_some()
+        && nav.cell_3d(corners[0]).z == floor
+    {
         let is_inland = |&[a, b]: &[Cell; 2]| nav.step_cost(a, b, nav.profile()).is_some();
         for side in sides_round(corners).filter(is_inland) {
             let at = between(&nav, side);
@@ -310,7 +312,7 @@ fn finish(
             commands.entity(worker).insert((Task::Carry(job), Goal::at_3d(STORE)));
         }
         Ok(&Task::Work(job)) if arrived.reached && jobs.contains(job) => {
-            build(commands.entity(job), Barrier::WALL)
+            build(commands.entity(job), Barrier::WALL);
         }
         Ok(&Task::Carry(cabbage)) => {
             commands.entity(cabbage).despawn();

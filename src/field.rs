@@ -58,7 +58,8 @@ impl Field {
     }
 
     fn unfilled(map: &IndexedMap, seeds: Seeds, profile: &Profile) -> Self {
-        let (revision, bounds, profile) = (map.journal().revision(), map.bounds(), profile.clone());
+        let (revision, bounds, profile) =
+            (map.journal().revision(), Bounds::default(), profile.clone());
         Self { seeds, ends: Vec::new(), profile, revision, bounds, distances: Vec::new() }
     }
 
@@ -200,7 +201,7 @@ impl Field {
     /// Does all of it at once, however little `work` there is to take that from.
     fn fill(&mut self, map: &IndexedMap, work: &mut u64) {
         let view = &map.view(Some(&self.profile));
-        (self.revision, self.bounds) = (map.journal().revision(), map.bounds());
+        (self.revision, self.bounds) = (map.journal().revision(), view.bounds());
         self.ends = self.seeds.open_nodes(view);
         let mut effort = self.spread(view, &map.pool);
         if let Some(ends) = self.seeds.refuges(&self.distances, view.prices.unit) {
@@ -223,7 +224,9 @@ impl Field {
         }
         distances.clear();
         distances.resize(view.node_count(), UNREACHED);
-        ends.iter().for_each(|&(node, value)| distances[node as usize] = value);
+        for &(node, value) in ends {
+            distances[node as usize] = value;
+        }
         let (nodes, mut left) = (Vec::from_iter(ends.iter().map(|end| end.0)), usize::MAX);
         if by_jumps {
             canonical_dijkstra::fill(pool, view, &nodes, distances);

@@ -25,10 +25,12 @@ pub use self::{
 pub(crate) use self::{
     bounds::{Node, cells_between, ring_within, sample},
     connectivity::Connectivity,
-    cost::{DIAGONAL, HUNDREDTH, PARTS, PLAIN, STRAIGHT, gcd, multiple_of, price_of},
+    cost::{
+        CUBE_DIAGONAL, DIAGONAL, HUNDREDTH, PARTS, PLAIN, STRAIGHT, gcd, multiple_of, price_of,
+    },
     footprint::{Extent, Footprint},
     lattice::Lattice,
-    metric::{Metric, UNWEIGHTED, squared_distance},
+    metric::{Metric, UNWEIGHTED, cubic, squared_distance},
     move_set::{Move, MoveSet},
     moves::DIRECTIONS,
 };

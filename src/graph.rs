@@ -17,6 +17,7 @@ mod surcharge;
 #[cfg(test)]
 mod tests;
 mod view;
+mod wide_masks;
 
 pub use self::components::{Region, RegionMap};
 pub(crate) use self::{
@@ -28,4 +29,5 @@ pub(crate) use self::{
     regions::Regions,
     step_rule::{Direction, LINK, Via},
     view::View,
+    wide_masks::WideMasks,
 };

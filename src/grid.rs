@@ -25,8 +25,8 @@ use crate::{
 /// [heights](Self::set_height), [floors](Self::with_floors), [cost layers](Self::set_layer) and
 /// [links](Self::add_links), and pays nothing for those that it lacks.
 ///
-/// An edit is one call, and the next question sees it. A clone has no landmarks until it
-/// [prepares](Self::prepare) its own.
+/// An edit is one call, and the next question sees it. A clone shares most indexes, but must
+/// [prepare](Self::prepare) its own for leaps and flight.
 ///
 /// ```
 /// # use bevy_courser::prelude::*;

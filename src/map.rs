@@ -47,7 +47,9 @@ impl Follower for () {
 impl<F: Follower> Follower for Option<&mut F> {
     #[inline]
     fn follow(&mut self, cells: &Cells, edit: Edit) {
-        self.iter_mut().for_each(|follower| follower.follow(cells, edit));
+        if let Some(follower) = self {
+            follower.follow(cells, edit);
+        }
     }
 }
 

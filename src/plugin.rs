@@ -94,7 +94,7 @@ impl CourserPlugin {
 pub struct CourserSettings {
     /// The heuristic of agents that have no [`Heuristic`] component.
     pub heuristic: Heuristic,
-    /// How much searching and index building each grid does in a tick, in cells expanded. What is
+    /// How much searching, indexing and filling of fields each grid does in a tick, in cells expanded. What is
     /// left waits for the next tick. It counts work and not time, so a game plays out alike on every machine.
     pub budget: u64,
 }

@@ -43,7 +43,7 @@ pub(crate) struct Query {
     pub expanded: u64,
     /// The work done since it last began.
     pub spent: u64,
-    /// The work that edits have undone, by sending it back to its beginning.
+    /// About how much work edits have undone. Given that much at a time, it is sure to finish.
     pub wasted: u64,
 }
 
@@ -93,8 +93,9 @@ impl Query {
             .take()
             .filter(|it| it.moment.1 == moment.1)
             .and_then(|it| it.resume(setting, work));
-        let (mut problem, mut run) = if let Some(resumed) = resumed {
-            resumed
+        let (mut problem, mut run) = if let Some((problem, run, setback)) = resumed {
+            self.wasted = self.wasted.max(2 * setback);
+            (problem, run)
         } else {
             self.wasted += std::mem::take(&mut self.spent);
             self.expanded = 0;
@@ -134,12 +135,16 @@ impl Query {
 }
 
 impl Suspended {
-    /// `None` if the edits since it was paused have undone its work.
-    fn resume(self, setting: Setting, work: &mut u64) -> Option<(Problem, Run)> {
+    /// Also returns how far the edits since it was paused have set it back. `None` if that is all the way.
+    fn resume(self, setting: Setting, work: &mut u64) -> Option<(Problem, Run, u64)> {
         let Self { moment, problem, mut run } = self;
-        let edits = setting.map.journal().since(moment.0)?;
-        (problem.outlasts(setting, edits.clone()) && run.catch_up(setting, &problem, edits, work))
-            .then_some((problem, run))
+        let edits = setting
+            .map
+            .journal()
+            .since(moment.0)
+            .filter(|it| problem.outlasts(setting, it.clone()))?;
+        let setback = run.catch_up(setting, &problem, edits, work)?;
+        Some((problem, run, setback))
     }
 }
 

@@ -100,7 +100,7 @@ impl Route {
         self.legs.iter().map(|leg| leg.count as usize).sum()
     }
 
-    /// How many nodes the search took off its queue.
+    /// How many cells or tiles the search took off its queue.
     pub fn expanded(&self) -> u64 {
         self.expanded
     }

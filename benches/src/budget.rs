@@ -1,7 +1,7 @@
 //! Holds the work that is charged against the time that is taken, and times the worst ticks of hard games.
 
 use bevy::prelude::*;
-use bevy_courser::{Algorithm, Search, prelude::*};
+use bevy_courser::{Algorithm, Search, Status, prelude::*};
 
 use crate::{
     maps::{self, PATCHES},
@@ -31,20 +31,28 @@ pub fn work() {
         ("avoiding 200 cells", &|a, b| Request::new(a, b).avoiding(many.clone())),
         ("the nearest of 200", &|a, _| Request::nearest(a, many.clone())),
         ("within 60", &|a, b| Request::new(a, b).with_approach(Approach::within(60))),
-        ("a clear shot within 20", &|a, b| Request::new(a, b).with_approach(Approach::within(20).with_clear_shot())),
-        ("as close as can be to a wall", &|a, _| Request::new(a, (12, 12)).with_approach(Approach::ON.or_closest())),
-        ("with a layer of its own", &|a, b| Request::new(a, b).with_layer(DANGER, 1.0).unwrap_or_default()),
+        ("a clear shot within 20", &|a, b| {
+            Request::new(a, b).with_approach(Approach::within(20).with_clear_shot())
+        }),
+        ("as close as can be to a wall", &|a, _| {
+            Request::new(a, (12, 12)).with_approach(Approach::ON.or_closest())
+        }),
+        ("with a layer of its own", &|a, b| {
+            Request::new(a, b).with_layer(DANGER, 1.0).unwrap_or_default()
+        }),
     ];
     let flyer = with(&town.clone().with_floors(64), Profile::flying);
     let knight = with(&marsh, |it| it.with_moves(Moves::Knight));
-    let mut grids = vec![town.clone(), town, marsh.clone(), marsh, storeys::building(), knight, flyer];
+    let mut grids =
+        vec![town.clone(), town, marsh.clone(), marsh, storeys::building(), knight, flyer];
     [1, 3, 4].into_iter().for_each(|nth| grids[nth].prepare());
     let columns = ["even", "prepared", "weighted", "prepared", "six floors", "knight", "flying"];
     let mut table = Table::new("Nanoseconds for each unit of work", &columns);
     for (name, request) in requests {
         let rate = |grid: &Grid| {
             let (ends, mut left) = (Vec::from_iter(maps::open_cells(grid).take(40)), u64::MAX);
-            let mut search = |ends: &[Cell]| Search::new(request(ends[0], ends[1])).advance(grid, &mut left);
+            let mut search =
+                |ends: &[Cell]| Search::new(request(ends[0], ends[1])).advance(grid, &mut left);
             let time = timed(|| ends.chunks(2).filter_map(&mut search).count()).1;
             // The plugin adds 8 for each request.
             1e3 * time / (u64::MAX - left + 8 * 20) as f64
@@ -93,7 +101,10 @@ impl Game {
 
     fn waiting(&mut self) -> usize {
         let mut journeys = self.app.world_mut().query::<&Journey>();
-        journeys.iter(self.app.world()).filter(|it| matches!(it.status(), Status::Queued | Status::Searching)).count()
+        journeys
+            .iter(self.app.world())
+            .filter(|it| matches!(it.status(), Status::Queued | Status::Searching))
+            .count()
     }
 
     /// The median and worst of 64 ticks, and how many of them left an agent waiting.
@@ -114,24 +125,57 @@ impl Game {
 }
 
 pub fn ticks() {
-    let mut table = Table::new("Ticks of hard games, with the default budget", &["median ms", "worst ms", "ticks with agents waiting"]);
+    let mut table = Table::new(
+        "Ticks of hard games, with the default budget",
+        &["median ms", "worst ms", "ticks with agents waiting"],
+    );
     let mut row = |name, times: [f64; 3]| table.row(name, &times);
     let (town, rest) = (|side| Game::new(maps::town(side)), |_: &mut Game, _| {});
-    row("a full budget: 10,000 agents on weighted 1024²", Game::new(marsh(1024)).with_agents(10_000, Goal::at).play(rest));
-    row("5,000 smoothed agents, 1024²", town(1024).with_agents(5000, |goal| (Goal::at(goal), Agent::new(1.0).smoothed())).play(rest));
+    row(
+        "a full budget: 10,000 agents on weighted 1024²",
+        Game::new(marsh(1024)).with_agents(10_000, Goal::at).play(rest),
+    );
+    row(
+        "5,000 smoothed agents, 1024²",
+        town(1024)
+            .with_agents(5000, |goal| (Goal::at(goal), Agent::new(1.0).smoothed()))
+            .play(rest),
+    );
     let mut game = town(512);
     let targets: Vec<_> = (0..5000).map(|nth| game.spawn(game.cells[12_000 + nth], ())).collect();
     let goal = Goal::nearest_entity(targets);
-    row("1,000 agents after the nearest of 5,000 entities", game.with_agents(1000, |_| goal.clone()).play(rest));
+    row(
+        "1,000 agents after the nearest of 5,000 entities",
+        game.with_agents(1000, |_| goal.clone()).play(rest),
+    );
     row("3,000 agents, 4096²", town(4096).with_agents(3000, Goal::at).play(rest));
     let game = town(512);
-    let goal = Goal::nearest(game.cells.iter().copied().filter(|it| it.max_element() < 100).take(200)).within(200);
-    row("8 agents within 200 of the nearest of 200", game.with_agents(8, |_| goal.clone()).play(rest));
-    row("8 agents on weighted 2048², an edit a tick", Game::new(marsh(2048)).with_agents(8, Goal::at).play(Game::build_wall));
-    let fill = |corner: i32| move |game: &mut Game, tick| (0..i32::from(tick == 1)).for_each(|_| game.nav().fill((0, 0), (511, corner), Terrain::WALL));
+    let goal =
+        Goal::nearest(game.cells.iter().copied().filter(|it| it.max_element() < 100).take(200))
+            .within(200);
+    row(
+        "8 agents within 200 of the nearest of 200",
+        game.with_agents(8, |_| goal.clone()).play(rest),
+    );
+    row(
+        "8 agents on weighted 2048², an edit a tick",
+        Game::new(marsh(2048)).with_agents(8, Goal::at).play(Game::build_wall),
+    );
+    let fill = |corner: i32| {
+        move |game: &mut Game, tick| {
+            (0..i32::from(tick == 1))
+                .for_each(|_| game.nav().fill((0, 0), (511, corner), Terrain::WALL))
+        }
+    };
     let wide = Profile::default().with_size(2).unwrap_or_default();
-    row("a wall lands on idle wide units", Game::new(Grid::new(512, 512)).with_agents(1000, |_| wide.clone()).settled().play(fill(50)));
-    row("half of 512² is walled over 5,000 agents", town(512).with_agents(5000, Goal::at).settled().play(fill(255)));
+    row(
+        "a wall lands on idle wide units",
+        Game::new(Grid::new(512, 512)).with_agents(1000, |_| wide.clone()).settled().play(fill(50)),
+    );
+    row(
+        "half of 512² is walled over 5,000 agents",
+        town(512).with_agents(5000, Goal::at).settled().play(fill(255)),
+    );
     let mut game = Game::new(Grid::new(256, 256));
     (0..10_000).for_each(|nth| _ = game.spawn(Cell::splat(70 + 110 * (nth % 2)), Solid::default()));
     row("10,000 solids are spawned by turns on two cells", game.play(rest));
@@ -147,15 +191,23 @@ pub fn ticks() {
     building.prepare();
     let faces: Vec<_> = storeys::faces(&building).take(64).collect();
     let mine = |game: &mut Game, tick: usize| _ = game.nav().set(faces[tick].0, faces[tick].1);
-    row("six floors, 100 pawns, a wall mined every tick", Game::new(building).with_agents(100, Goal::at).settled().play(mine));
+    row(
+        "six floors, 100 pawns, a wall mined every tick",
+        Game::new(building).with_agents(100, Goal::at).settled().play(mine),
+    );
     row("a layer over 256² is rewritten for 300 agents", rewriting());
 }
 
 fn rewriting() -> [f64; 3] {
     let grid = with(&maps::town(256), |it| it.with_layer(DANGER, 1.0).unwrap_or_default());
-    let danger = |phase: usize| Vec::from_iter(grid.bounds().cells().map(|at| (maps::hash(at / 9 + phase as i32) % 5) as f32));
+    let danger = |phase: usize| {
+        Vec::from_iter(
+            grid.bounds().cells().map(|at| (maps::hash(at / 9 + phase as i32) % 5) as f32),
+        )
+    };
     let layers = [danger(0), danger(1)];
     let mut game = Game::new(grid).with_agents(300, Goal::at);
     _ = game.nav().set_layer(DANGER, &layers[0]);
-    game.settled().play(|game, tick| _ = game.nav().set_layer(DANGER, &layers[usize::from(tick >= 30)]))
+    game.settled()
+        .play(|game, tick| _ = game.nav().set_layer(DANGER, &layers[usize::from(tick >= 30)]))
 }

@@ -10,8 +10,9 @@ use bevy_courser::{
 
 use crate::{
     maps::{self, Map},
-    peers, routes,
+    peers,
     table::{Table, mean, percentile, timed},
+    timing,
 };
 
 /// Places a wall on each of some cells and then removes them all, and returns each edit's time.

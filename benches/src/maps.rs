@@ -88,16 +88,23 @@ pub type Ground = (&'static str, fn(Cell) -> u8);
 pub const PATCHES: Ground = ("patches", |cell| [1, 1, 2, 4][hash(cell / 12) as usize % 4]);
 pub const ROADS: Ground = ("roads", |cell| {
     let [x, y] = cell.as_vec2().into();
-    let is_road = |across: f32, along: f32| (across + 14.0 * (along / 37.0).sin()).rem_euclid(71.0) < 2.0;
-    let blob = (x / 19.0 + 2.0 * (y / 47.0).sin()).sin() + (y / 23.0 + 2.0 * (x / 53.0).cos()).sin();
-    if is_road(x, y) || is_road(y, x) { 1 } else { [2, 3, 6][usize::from(blob > 0.2) + usize::from(blob > 1.0)] }
+    let is_road =
+        |across: f32, along: f32| (across + 14.0 * (along / 37.0).sin()).rem_euclid(71.0) < 2.0;
+    let blob =
+        (x / 19.0 + 2.0 * (y / 47.0).sin()).sin() + (y / 23.0 + 2.0 * (x / 53.0).cos()).sin();
+    if is_road(x, y) || is_road(y, x) {
+        1
+    } else {
+        [2, 3, 6][usize::from(blob > 0.2) + usize::from(blob > 1.0)]
+    }
 });
 pub const NOISE: Ground = ("noise", |cell| 1 + (hash(cell) % 8) as u8);
 
 /// The same walls, with other ground.
 pub fn weighted(grid: &Grid, (_, cost): Ground) -> Grid {
     let terrain = |cell| Terrain(if grid.is_open(cell) { 1 + cost(cell) } else { 1 });
-    let costs = (1..=8).try_fold(Profile::default(), |it, cost| it.with_cost(Terrain(1 + cost), cost.into()));
+    let costs = (1..=8)
+        .try_fold(Profile::default(), |it, cost| it.with_cost(Terrain(1 + cost), cost.into()));
     Grid::from_fn(grid.bounds(), terrain).with_profile(costs.expect("they are in range"))
 }
 

@@ -109,4 +109,3 @@ impl Plain {
         found.map(|(_, cost)| f64::from(cost) / f64::from(STRAIGHT))
     }
 }
-

@@ -36,7 +36,8 @@ pub fn eight_way(maps: &[Map]) {
             run(&pairs, |start, goal| peers::northstar_route(&peer, start, goal));
         let found = paths.iter().zip(&map.trips).filter_map(|(path, trip)| {
             Some(
-                peers::length(peers::place(trip.start), path.as_ref()?) / trip.length.filter(|&it| it > 0.0)?
+                peers::length(peers::place(trip.start), path.as_ref()?)
+                    / trip.length.filter(|&it| it > 0.0)?
                     - 1.0,
             )
         });
@@ -87,7 +88,8 @@ fn against_plain(mut grid: Grid, pairs: &[(Cell, Cell)]) -> [f64; 3] {
 }
 
 pub fn four_way(maps: &[Map]) {
-    let mut table = Table::new("Four-way routes", &["`pathfinding` µs", "unprepared ×", "prepared ×"]);
+    let mut table =
+        Table::new("Four-way routes", &["`pathfinding` µs", "unprepared ×", "prepared ×"]);
     for map in maps {
         let pairs: Vec<_> = map.pairs().into_iter().step_by(2).collect();
         table.row(&map.name, &against_plain(map.grid.clone().with_profile(Moves::Four), &pairs));

@@ -3,8 +3,9 @@
 use bevy_courser::{Algorithm, prelude::*};
 
 use crate::{
-    editing, maps, timing,
+    editing, maps,
     table::{Table, mean, percentile, timed},
+    timing,
 };
 
 pub fn sizes() {
@@ -23,10 +24,18 @@ pub fn sizes() {
         "edit median",
     ];
     let mut table = Table::new("Towns of three sizes, µs", &columns);
-    for (side, is_even) in [true, false].into_iter().flat_map(|it| [(256, it), (1024, it), (4096, it)]) {
-        let town = if is_even { maps::town(side) } else { maps::weighted(&maps::town(side), maps::PATCHES) };
-        let (mut grid, making) =
-            timed(|| Grid::from_fn(town.bounds(), |cell| town.get(cell).unwrap_or_default()).with_profile(town.profile().clone()));
+    for (side, is_even) in
+        [true, false].into_iter().flat_map(|it| [(256, it), (1024, it), (4096, it)])
+    {
+        let town = if is_even {
+            maps::town(side)
+        } else {
+            maps::weighted(&maps::town(side), maps::PATCHES)
+        };
+        let (mut grid, making) = timed(|| {
+            Grid::from_fn(town.bounds(), |cell| town.get(cell).unwrap_or_default())
+                .with_profile(town.profile().clone())
+        });
         let far = maps::connected_pairs(&grid, 60);
         let nearby = |cell| {
             (

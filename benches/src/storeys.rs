@@ -19,14 +19,23 @@ const DOOR: Barrier = Barrier(2);
 pub fn building() -> Grid {
     let town = maps::town(6 * SIDE as u32);
     let bounds = Bounds::new((0, 0), SIDE as u32, 6 * SIDE as u32).expect("it is within the limit");
-    let grid = maps::weighted(&Grid::from_fn(bounds, |at| town.get(at).unwrap_or_default()), PATCHES);
+    let grid =
+        maps::weighted(&Grid::from_fn(bounds, |at| town.get(at).unwrap_or_default()), PATCHES);
     let profile = grid.profile().clone().with_cost(DOOR, 2.0).expect("it is in range");
     let mut grid = grid.with_floors(SIDE as u32).with_profile(profile);
     let kind = |along: i32| if along % 25 / 2 == 6 { DOOR } else { Barrier::WALL };
-    let across = bounds.cells().filter(|at| at.x > 0 && at.x % 25 == 0).map(|at| (at, at - Cell::X, kind(at.y)));
-    let down = bounds.cells().filter(|at| at.y % SIDE > 0 && at.y % 25 == 0).map(|at| (at, at - Cell::Y, kind(at.x)));
+    let across = bounds
+        .cells()
+        .filter(|at| at.x > 0 && at.x % 25 == 0)
+        .map(|at| (at, at - Cell::X, kind(at.y)));
+    let down = bounds
+        .cells()
+        .filter(|at| at.y % SIDE > 0 && at.y % 25 == 0)
+        .map(|at| (at, at - Cell::Y, kind(at.x)));
     grid.set_barriers(across.chain(down)).expect("they lie on sides");
-    let ends = maps::open_cells(&grid).map(|foot| (foot, foot + Cell::Y * SIDE)).filter(|it| grid.is_open(it.1));
+    let ends = maps::open_cells(&grid)
+        .map(|foot| (foot, foot + Cell::Y * SIDE))
+        .filter(|it| grid.is_open(it.1));
     let stairs = ends.take(400).filter_map(|(foot, head)| Link::new(foot, head, 3.0).ok());
     let stairs: Vec<_> = stairs.flat_map(|it| it.of_kind(LinkKind::STAIRS).both_ways()).collect();
     grid.add_links(stairs).expect("they are inside");
@@ -54,20 +63,26 @@ impl Peer {
     }
 
     fn follow(&mut self, grid: &Grid, at: Cell) {
-        let cost = |way| grid.step_cost(at, at + Cell::from(way), grid.profile()).unwrap_or_default();
+        let cost =
+            |way| grid.step_cost(at, at + Cell::from(way), grid.profile()).unwrap_or_default();
         if grid.bounds().contains(at) {
-            self.steps[(at.y * SIDE + at.x) as usize] = EIGHT.map(|way| (cost(way).in_steps() * 985.0).round() as u16);
+            self.steps[(at.y * SIDE + at.x) as usize] =
+                EIGHT.map(|way| (cost(way).in_steps() * 985.0).round() as u16);
         }
     }
 
     fn route(&self, start: Cell, goal: Cell) -> Option<f64> {
         let successors = |&at: &Cell| {
-            let steps = EIGHT.into_iter().zip(self.steps[(at.y * SIDE + at.x) as usize]).filter(|it| it.1 > 0);
+            let steps = EIGHT
+                .into_iter()
+                .zip(self.steps[(at.y * SIDE + at.x) as usize])
+                .filter(|it| it.1 > 0);
             let stairs = self.stairs.get(&at).into_iter().flatten().map(|&to| (to, 3 * STRAIGHT));
             steps.map(move |(way, cost)| (at + Cell::from(way), cost.into())).chain(stairs)
         };
         let estimate = |&at: &Cell| {
-            let (gap, floors) = ((at % SIDE - goal % SIDE).abs().as_uvec2(), (at.y / SIDE).abs_diff(goal.y / SIDE));
+            let (gap, floors) =
+                ((at % SIDE - goal % SIDE).abs().as_uvec2(), (at.y / SIDE).abs_diff(goal.y / SIDE));
             STRAIGHT * (gap.max_element() + 3 * floors) + (DIAGONAL - STRAIGHT) * gap.min_element()
         };
         let found = pathfinding::prelude::astar(&start, successors, estimate, |&at| at == goal);
@@ -88,7 +103,10 @@ pub fn routes() {
     let (mut copy, mut rounds) = (grid.clone(), Vec::new());
     for (pairs, (wall, ground)) in pairs.chunks(10).zip(faces(&grid)) {
         copy.set(wall, ground);
-        EIGHT.into_iter().chain([(0, 0)]).for_each(|way| peer.follow(&copy, wall + Cell::from(way)));
+        EIGHT
+            .into_iter()
+            .chain([(0, 0)])
+            .for_each(|way| peer.follow(&copy, wall + Cell::from(way)));
         rounds.push(((wall, ground), run(pairs, |start, goal| peer.route(start, goal)), pairs));
     }
     let mut sums = [0.0; 2];

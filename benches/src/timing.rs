@@ -33,4 +33,3 @@ pub fn ours(
     assert_eq!(rounded(&costs), rounded(known));
     times
 }
-

@@ -22,10 +22,13 @@ pub fn each_kind() {
         }),
         ("cliffs and ledges", terraces),
         ("4 floors and 100 stairs", storeys),
-        ("16 floors of blocks, walking", |side| blocks(side, Profile::default().with_voxel_steps(1, 3)?)),
+        ("16 floors of blocks, walking", |side| {
+            blocks(side, Profile::default().with_voxel_steps(1, 3)?)
+        }),
         ("the same, flying", |side| blocks(side, Profile::default().flying())),
         ("a town with a cost layer", |side| {
-            let mut grid = maps::town(side).with_profile(Profile::default().with_layer(DANGER, 1.0)?);
+            let mut grid =
+                maps::town(side).with_profile(Profile::default().with_layer(DANGER, 1.0)?);
             grid.set_layer(DANGER, &waves(&grid, 0).map(|it| it.max(0.0)).collect::<Vec<_>>())?;
             Ok(grid)
         }),
@@ -40,7 +43,9 @@ pub fn each_kind() {
             let (mut grid, making) = timed(|| make(side).expect("its numbers are in range"));
             let pairs = maps::connected_pairs(&grid, 40);
             let routes = |grid: &Grid| {
-                let (costs, time) = timed(|| Vec::from_iter(pairs.iter().map(|&(a, b)| grid.route(a, b).map(|it| it.cost()))));
+                let (costs, time) = timed(|| {
+                    Vec::from_iter(pairs.iter().map(|&(a, b)| grid.route(a, b).map(|it| it.cost())))
+                });
                 (costs, time / pairs.len() as f64)
             };
             let (costs, unprepared) = routes(&grid);
@@ -48,9 +53,14 @@ pub fn each_kind() {
             grid.prepare();
             let (again, prepared) = routes(&grid);
             assert_eq!((&again, field.0.cost(pairs[0].0)), (&costs, costs[0].ok()));
-            let walls = pairs.iter().flat_map(|it| [(it.0, Terrain::WALL), (it.0, Terrain::GROUND)]);
-            let edits: Vec<_> = walls.map(|(cell, terrain)| timed(|| grid.set(cell, terrain)).1).collect();
-            table.row(name, &[making / 1e3, unprepared, prepared, percentile(&edits, 50), field.1 / 1e3]);
+            let walls =
+                pairs.iter().flat_map(|it| [(it.0, Terrain::WALL), (it.0, Terrain::GROUND)]);
+            let edits: Vec<_> =
+                walls.map(|(cell, terrain)| timed(|| grid.set(cell, terrain)).1).collect();
+            table.row(
+                name,
+                &[making / 1e3, unprepared, prepared, percentile(&edits, 50), field.1 / 1e3],
+            );
         }
     }
 }
@@ -71,7 +81,8 @@ fn each_question(side: u32) -> Vec<(&'static str, f64)> {
         [pass(), pass()][1] / pairs.len() as f64
     };
     let ends: Vec<_> = maps::open_cells(&town).take(80_000).collect();
-    let links: Vec<_> = ends.as_chunks().0.iter().filter_map(|&[a, b]| Link::new(a, b, 5.0).ok()).collect();
+    let links: Vec<_> =
+        ends.as_chunks().0.iter().filter_map(|&[a, b]| Link::new(a, b, 5.0).ok()).collect();
     let linked = |count: usize| {
         let mut grid = town.clone();
         let time = timed(|| grid.add_links(links.iter().copied().take(count))).1;
@@ -79,25 +90,36 @@ fn each_question(side: u32) -> Vec<(&'static str, f64)> {
     };
     let ((few, _), (many, _), (_, adding)) = (linked(400), linked(16_000), linked(40_000));
     let layers = [0, 1].map(|phase| waves(&town, phase).map(|it| it.max(0.0)).collect::<Vec<_>>());
-    let rewriting = timed(|| (0..20).for_each(|nth| _ = town.set_layer(DANGER, &layers[nth % 2]))).1;
+    let rewriting =
+        timed(|| (0..20).for_each(|nth| _ = town.set_layer(DANGER, &layers[nth % 2]))).1;
     let shot = Approach::between(2, 8).with_clear_shot();
     vec![
         ("adding 40,000 links", adding),
         ("connected or not, with 400 links", each(&|a, b| few.connects(a, b, &profile))),
         ("the same with 16,000", each(&|a, b| many.connects(a, b, &profile))),
-        ("a route of one step, with 16,000 links", each(&|a, _| many.route(a, a + Cell::X).is_ok())),
+        (
+            "a route of one step, with 16,000 links",
+            each(&|a, _| many.route(a, a + Cell::X).is_ok()),
+        ),
         ("rewriting a cost layer", rewriting / 20.0),
-        ("two cells' regions", each(&|a, b| [few.regions(&profile)].iter().all(|it| it.of(a) == it.of(b)))),
+        (
+            "two cells' regions",
+            each(&|a, b| [few.regions(&profile)].iter().all(|it| it.of(a) == it.of(b))),
+        ),
         ("a field of view of 10", each(&|a, _| town.field_of_view(a, 10, &profile).contains(a))),
         ("a field of view of 60", each(&|a, _| town.field_of_view(a, 60, &profile).contains(a))),
-        ("a route to a clear shot within 8", each(&|a, b| town.find(&Request::new(a, b).with_approach(shot)).is_ok())),
+        (
+            "a route to a clear shot within 8",
+            each(&|a, b| town.find(&Request::new(a, b).with_approach(shot)).is_ok()),
+        ),
         ("a fleeing field", timed(|| town.fleeing_field([pairs[0].0], &profile)).1),
     ]
 }
 
 /// From −4 to 4 for each cell, in hills some 50 cells across.
 fn waves(grid: &Grid, phase: u8) -> impl Iterator<Item = f32> + use<> {
-    let height = move |at: Cell| (at.x as f32 / 9.0 + f32::from(phase)).sin() + (at.y as f32 / 13.0).cos();
+    let height =
+        move |at: Cell| (at.x as f32 / 9.0 + f32::from(phase)).sin() + (at.y as f32 / 13.0).cos();
     grid.bounds().cells().map(move |at| 2.0 * height(at))
 }
 
@@ -117,7 +139,9 @@ fn rooms(side: u32) -> Made {
 fn terraces(side: u32) -> Made {
     let mut grid = Grid::new(side, side).with_profile(Profile::default().with_climb(0.5, 1.0)?);
     let cells = grid.bounds().cells().zip(waves(&grid, 0));
-    grid.set_heights(&cells.map(|(at, it)| if at.y % 16 == 0 { it } else { it.round() }).collect::<Vec<_>>())?;
+    grid.set_heights(
+        &cells.map(|(at, it)| if at.y % 16 == 0 { it } else { it.round() }).collect::<Vec<_>>(),
+    )?;
     Ok(grid)
 }
 
@@ -136,6 +160,8 @@ fn storeys(side: u32) -> Made {
 fn blocks(side: u32, profile: Profile) -> Made {
     let (plan, mut grid) = (Grid::new(side / 4, side / 4), Grid::new_3d(side / 4, side / 4, 16));
     let columns = plan.bounds().cells().zip(waves(&plan, 0));
-    grid.set_many(columns.flat_map(|(at, top)| (0..(2.0 * top + 8.0) as i32).map(move |z| (at.extend(z), Terrain::WALL))));
+    grid.set_many(columns.flat_map(|(at, top)| {
+        (0..(2.0 * top + 8.0) as i32).map(move |z| (at.extend(z), Terrain::WALL))
+    }));
     Ok(grid.with_profile(profile))
 }

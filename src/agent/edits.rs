@@ -162,7 +162,7 @@ impl<'a> EditReview<'a> {
             Some(_) if moves_ends => queue.suggest(id, agent),
             Some(_) if impact.may_shorten(agent) => match agent.progress.short_at {
                 None if !profile.has_layers() => {
-                    self.doubted.push((id, known, agent.progress.remaining))
+                    self.doubted.push((id, known, agent.progress.remaining));
                 }
                 _ => queue.suggest(id, agent),
             },

@@ -113,9 +113,10 @@ impl<'a> Impact<'a> {
             at = view.shape().shift(from, leg.span());
             self.doubtful.iter().any(|cluster| cluster.overlaps(from, at))
         };
-        let is_in_doubt = match view.moves.changes_floors() {
-            true => !(self.doubtful.is_empty() && self.worse.is_empty()),
-            false => !self.doubtful.is_empty() && legs().any(is_near),
+        let is_in_doubt = if view.moves.changes_floors() {
+            !(self.doubtful.is_empty() && self.worse.is_empty())
+        } else {
+            !self.doubtful.is_empty() && legs().any(is_near)
         };
         is_in_doubt
             && legs::costs(view, progress.cell, legs(), |_| true)
@@ -170,7 +171,7 @@ impl<'a> Impact<'a> {
         let (view, Some(tiled)) = (&self.view, self.view.tiled()) else { return };
         let cells =
             self.better.iter().flat_map(|it| &it.cells).flat_map(|&cell| view.affected_by(cell));
-        let nodes: Vec<_> = cells.filter_map(|cell| self.bounds.node(cell)).collect();
+        let nodes: Vec<_> = cells.filter_map(|cell| view.bounds().node(cell)).collect();
         let (limit, share) = (furthest.0 / view.prices.unit, *work / 2);
         self.reaches = Some([Direction::Backward, Direction::Forward].map(|direction| {
             let mut left = share;

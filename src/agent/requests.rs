@@ -121,9 +121,9 @@ impl AgentState {
         }
         if !progress.is_valid {
             progress.has_set_off = true;
-            layered
-                .iter()
-                .for_each(|_| progress.commitment.note_forced_switch([progress.remaining, bare]));
+            if layered.is_some() {
+                progress.commitment.note_forced_switch([progress.remaining, bare]);
+            }
         } else if layered.is_some() {
             progress.commitment.note_switch([progress.remaining, bare]);
             // A longer way that it has chosen is no hold-up.

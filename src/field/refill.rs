@@ -16,7 +16,7 @@ impl Refill {
         let (view, mut field) = (map.view(Some(profile)), Field::unfilled(map, seeds, profile));
         let is_sliced = field.seeds.are_plain() && view.node_count() as u64 > 2 * work.max(1 << 12);
         let fill = view.tiled().filter(|_| is_sliced).and_then(|tiled| {
-            field.ends = field.seeds.open_nodes(&view);
+            (field.bounds, field.ends) = (view.bounds(), field.seeds.open_nodes(&view));
             Fill::begin(&tiled, Direction::Backward, &field.ends)
         });
         Self { field, fill }

@@ -47,7 +47,8 @@ impl FieldOfView {
         };
 
         let slot = |cell: Cell| ((cell - min).y * (max.x - min.x + 1) + (cell - min).x) as usize;
-        let (mut is_seen, mut shade) = (vec![false; slot(max) + 1], Shade::new(shape, eye, rings));
+        let (mut is_seen, mut shadows) =
+            (vec![false; slot(max) + 1], Shade::new(shape, eye, rings));
         let may_hide =
             |cell| sight.is_opaque(cell) || cells.barriers.any_leaves(cells.bounds, cell);
         let mut shaded_to = -1;
@@ -57,10 +58,10 @@ impl FieldOfView {
                 shaded_to += 1;
                 ring_within(eye, shaded_to, [min - 1, max + 1])
                     .filter(|&it| may_hide(it))
-                    .for_each(|it| shade.add(it));
+                    .for_each(|it| shadows.add(it));
             }
             for cell in ring_within(eye, ring, [min, max]).filter(|&cell| is_near(cell)) {
-                let is_sure = cells.heights.is_empty() && shade.misses(cell);
+                let is_sure = cells.heights.is_empty() && shadows.misses(cell);
                 is_seen[slot(cell)] = is_sure || sight.reaches([eye, cell], |_| false);
             }
         }

@@ -155,10 +155,7 @@ impl Level<'_> {
                         "the cost of tile {tile} is `{value}`, and not a number"
                     ))
                 };
-                costs.push((
-                    Tiles { numbers: vec![tile..=tile], names: Vec::new() },
-                    value.parse().map_err(no_number)?,
-                ));
+                costs.push((Tiles::numbered(tile..=tile), value.parse().map_err(no_number)?));
             }
         }
         costs.extend(rule.costs.iter().cloned());

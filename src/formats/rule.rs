@@ -72,7 +72,11 @@ pub struct TilesError(String);
 impl Tiles {
     /// Every tile, and no empty cell.
     pub fn any() -> Self {
-        Self { numbers: vec![1..=u32::MAX], names: Vec::new() }
+        Self::numbered(1..=u32::MAX)
+    }
+
+    pub(super) fn numbered(numbers: RangeInclusive<u32>) -> Self {
+        Self { numbers: vec![numbers], names: Vec::new() }
     }
 }
 

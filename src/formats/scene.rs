@@ -260,7 +260,7 @@ impl<Settings> Scene<Settings> {
         };
         let mut file = File {
             version: Spanned::new(0..0, 1),
-            settings: Some(&self.settings).filter(|_| size_of::<Settings>() > 0),
+            settings: (size_of::<Settings>() > 0).then_some(&self.settings),
             agents: self.agents.iter().map(|agent| Spanned::new(0..0, agent.clone())).collect(),
             links: self.grid.links().map(|it| Spanned::new(0..0, link(it))).collect(),
             barriers: Side::all_of(&self.grid).map(|side| Spanned::new(0..0, side)).collect(),

@@ -6,6 +6,8 @@ use std::{fmt, iter::Sum, ops::Add};
 pub(crate) const STRAIGHT: u64 = 985;
 /// The length of a diagonal step. 1393 / 985 is √2 to 3 parts in 10⁷.
 pub(crate) const DIAGONAL: u64 = 1393;
+/// The length of a move along all three axes. 1706 / 985 is √3 to 4 parts in 10⁵.
+pub(crate) const CUBE_DIAGONAL: u64 = 1706;
 /// A move whose cost the game sets has its length in so many parts, which makes 120ths of a step exact.
 pub(crate) const PARTS: u64 = 24;
 /// The price of plain ground. Thousandths of it are exact, and so are 120ths.

@@ -77,9 +77,10 @@ impl Lattice {
     pub fn corners_of(self, [from, to]: [Cell; 2]) -> [Cell; 8] {
         let rise = self.floor(to) - self.floor(from);
         let beside = self.raise(to, -rise);
-        let flanks = match self.shape.is_diagonal(beside - from) {
-            true => [from.with_x(beside.x), from.with_y(beside.y)],
-            false => [beside, from],
+        let flanks = if self.shape.is_diagonal(beside - from) {
+            [from.with_x(beside.x), from.with_y(beside.y)]
+        } else {
+            [beside, from]
         };
         let level = [from, flanks[0], flanks[1], beside];
         std::array::from_fn(|nth| self.raise(level[nth % 4], rise * (nth / 4) as i32))

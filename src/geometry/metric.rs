@@ -1,8 +1,8 @@
 //! The textbook distance formulas, in integers.
 
-use glam::IVec2;
+use glam::{IVec2, IVec3};
 
-use super::{Cell, DIAGONAL, MoveSet, STRAIGHT, Shape, Stagger};
+use super::{CUBE_DIAGONAL, Cell, DIAGONAL, MoveSet, STRAIGHT, Shape, Stagger};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Metric {
@@ -99,6 +99,16 @@ impl Metric {
 pub(super) fn octile(slant: u64, a: Cell, b: Cell) -> u64 {
     let (dx, dy) = (u64::from(a.x.abs_diff(b.x)), u64::from(a.y.abs_diff(b.y)));
     STRAIGHT * dx.max(dy) + slant * dx.min(dy)
+}
+
+/// The distance through open cubes, by moves to any of the 26 around.
+#[inline]
+pub(crate) fn cubic(offset: IVec3) -> u64 {
+    let offset = offset.abs().as_u64vec3();
+    let (long, short) = (offset.max_element(), offset.min_element());
+    STRAIGHT * long
+        + (DIAGONAL - STRAIGHT) * (offset.element_sum() - long - short)
+        + (CUBE_DIAGONAL - DIAGONAL) * short
 }
 
 /// Between the cells' centres, in steps squared.

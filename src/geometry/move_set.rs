@@ -2,7 +2,7 @@
 
 use glam::{IVec2, ivec2};
 
-use super::{Cell, Corners, Lattice, PARTS, STRAIGHT, Shape, gcd};
+use super::{Cell, Corners, Lattice, PARTS, STRAIGHT, Shape, cubic, gcd};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Move {
@@ -122,6 +122,13 @@ impl MoveSet {
     #[inline]
     pub fn changes_floors(&self) -> bool {
         self.rises
+    }
+
+    /// Whether each move costs just what it would to cross open cubes.
+    pub fn is_cubic(&self) -> bool {
+        let is_natural =
+            |it: &Move| it.length == cubic(it.flat.extend(it.rise.into())) * self.scale();
+        self.shape() == Shape::Square && self.list.len() == 26 && self.list.iter().all(is_natural)
     }
 
     /// Whether each move stays on its floor, and costs its length in the plane.

@@ -64,9 +64,13 @@ impl View<'_> {
             Edit::Terrain { cell, old, new } => {
                 let effect = Effect::of_terrain(cell, [old, new], profile);
                 let flips = effect.is_some_and(|effect| effect.flips);
-                effect.into_iter().for_each(|it| spread(it, [if flips { head } else { 0 }, 0]));
+                if let Some(effect) = effect {
+                    spread(effect, [if flips { head } else { 0 }, 0]);
+                }
                 if shaft > 0 && (flips || body.is_solid(old) != body.is_solid(new)) {
-                    Effect::both(cell, true).into_iter().for_each(|it| spread(it, [shaft; 2]));
+                    for effect in Effect::both(cell, true) {
+                        spread(effect, [shaft; 2]);
+                    }
                 }
             }
             Edit::Barrier { from, to, old, new } => {
@@ -76,7 +80,9 @@ impl View<'_> {
                 effects.into_iter().flatten().for_each(|it| spread(it, [shaft; 2]));
             }
             Edit::Height { cell } if profile.climb().is_some() => {
-                Effect::both(cell, true).into_iter().for_each(|it| spread(it, [shaft; 2]));
+                for effect in Effect::both(cell, true) {
+                    spread(effect, [shaft; 2]);
+                }
             }
             Edit::Layer { layer, min, max } if profile.layers().any(|it| it.0 == layer) => {
                 let effects = cells_between(min, max).flat_map(|cell| Effect::both(cell, false));
@@ -84,8 +90,9 @@ impl View<'_> {
             }
             Edit::Link { from, kind, old, new, .. } => {
                 let price = |cost: Option<Cost>| profile.scaled_price(kind.into(), cost?.price());
-                let effect = Effect::between(from, [old, new].map(price));
-                effect.into_iter().for_each(|it| tell(Effect { flips: false, ..it }));
+                if let Some(effect) = Effect::between(from, [old, new].map(price)) {
+                    tell(Effect { flips: false, ..effect });
+                }
             }
             Edit::Height { .. } | Edit::Layer { .. } => {}
         }

@@ -180,6 +180,9 @@ impl View<'_> {
     #[inline]
     pub fn each_exit(&self, node: Node, mut visit: impl FnMut(Node)) {
         let cell = self.bounds().cell(node);
+        if let Some(masks) = &self.wide_masks {
+            return masks.each_move(node, self.moves.parity(cell), |_, next| visit(next));
+        }
         let Some(masks) = &self.masks else {
             return self.each_move(
                 cell,

@@ -274,7 +274,9 @@ impl Regions {
         self.savings = MOST_SAVED.min(self.savings + EARNED + 4 * nodes.len());
         let (open, closed): (Vec<Node>, _) =
             nodes.iter().partition(|&&node| view.is_open(self.bounds.cell(node)));
-        closed.into_iter().for_each(|node| self.ids[node as usize] = BLOCKED);
+        for node in closed {
+            self.ids[node as usize] = BLOCKED;
+        }
         for &node in &open {
             let mut joined = Some(self.of(node)).filter(|&id| id != BLOCKED);
             each_neighbour(view, node, |next| {
@@ -294,7 +296,7 @@ impl Regions {
             }
             let around = group.iter().map(|seed| seed.1).collect();
             self.split(group[0].0, around, |node, beside| {
-                each_neighbour(view, node, |next| beside.push(next))
+                each_neighbour(view, node, |next| beside.push(next));
             });
         }
     }

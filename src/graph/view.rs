@@ -4,7 +4,9 @@ mod following;
 
 use std::borrow::Cow;
 
-use super::{BitGrid, Body, MoveMasks, Regions, clearance, prices::Prices, surcharge::Surcharge};
+use super::{
+    BitGrid, Body, MoveMasks, Regions, WideMasks, clearance, prices::Prices, surcharge::Surcharge,
+};
 use crate::{
     geometry::{Bounds, Cell, Footprint, Lattice, Metric, MoveSet, Node, STRAIGHT, Shape},
     jobs,
@@ -32,6 +34,7 @@ pub(crate) struct View<'map> {
     pub tightest: (Metric, u32),
     /// Without these a search asks the step rule: slower, with the same result.
     pub masks: Option<Cow<'map, MoveMasks>>,
+    pub wide_masks: Option<Cow<'map, WideMasks>>,
     /// Only for the moves that have a [`Connectivity`](crate::geometry::Connectivity).
     pub bits: Option<BitGrid>,
     pub regions: Option<Cow<'map, Regions>>,
@@ -53,6 +56,7 @@ impl<'map> View<'map> {
         Self {
             footing: self.footing.as_deref().map(Cow::Borrowed),
             masks: self.masks.as_deref().map(Cow::Borrowed),
+            wide_masks: self.wide_masks.as_deref().map(Cow::Borrowed),
             regions: self.regions.as_deref().map(Cow::Borrowed),
             ..Self::without_tables(profile, cells, Surcharge::new(profile, map))
         }
@@ -79,6 +83,7 @@ impl<'map> View<'map> {
             cells,
             beneath: beneath.map(Box::new),
             masks: None,
+            wide_masks: None,
             bits: None,
             regions: None,
         }
@@ -211,6 +216,7 @@ impl<'map> View<'map> {
             prices: self.prices.clone(),
             footing: self.footing.as_deref().map(|footing| footing.to_vec().into()),
             masks: self.masks.as_deref().cloned().map(Cow::Owned),
+            wide_masks: self.wide_masks.as_deref().cloned().map(Cow::Owned),
             ..View::without_tables(&self.profile, cells, Surcharge::default())
         }
     }
@@ -233,6 +239,7 @@ impl View<'static> {
             view.footing = Some(view.openings().collect());
         }
         view.masks = MoveMasks::new(&view).map(Cow::Owned);
+        view.wide_masks = WideMasks::new(&view).map(Cow::Owned);
         view.bits = BitGrid::new(&view);
         let regions = jobs::at_once(|meter| Regions::unnumbered(&view).number(Some(&view), meter));
         view.regions = Some(Cow::Owned(regions));

@@ -48,7 +48,7 @@ impl Grid {
     /// Removes the links that have the ends and the kinds of these, whatever they cost.
     pub fn remove_links(&mut self, links: impl IntoIterator<Item = Link>) {
         self.map.edit_many(links, |map, it, views| {
-            map.set_link([it.from, it.to], it.kind, None, views)
+            map.set_link([it.from, it.to], it.kind, None, views);
         });
     }
 

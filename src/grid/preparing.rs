@@ -27,9 +27,9 @@ impl Grid {
         self.map.retain(keep);
     }
 
-    /// Sets how many bytes the hub labels and landmarks of all profiles may take together, and
-    /// frees those that it has. With 0 it builds none. While one is being built, it can take two
-    /// or three times its final size.
+    /// Sets how many bytes the indexes of all profiles may take together, and
+    /// frees those that it has. With 0 it builds none. While hub labels are being built, they can take
+    /// two or three times their final size.
     #[must_use]
     pub fn with_index_budget(mut self, bytes: usize) -> Self {
         self.map.set_budget(bytes);

@@ -133,7 +133,7 @@ impl Search {
         &self.request
     }
 
-    /// How many nodes it has taken off its queue since it last began.
+    /// How many cells or tiles it has taken off its queue since it last began.
     pub fn expanded(&self) -> u64 {
         self.query.expanded
     }

@@ -108,7 +108,7 @@ impl Indexes {
         self.landmarks.built.as_ref()
     }
 
-    /// Changes when upkeep changes the landmarks, which a paused search must not miss.
+    /// Changes when the landmarks are built or lost, which a paused search must not miss.
     #[inline]
     pub fn edition(&self) -> u64 {
         self.edition
@@ -144,6 +144,9 @@ impl Indexes {
         self.regions_job.take_if(|(_, flipped)| flipped.len() > Journal::CAPACITY);
         self.hub_labels.follow(view, effect);
         let ended_landmarks = self.landmarks.follow(view, effect);
+        if ended_landmarks {
+            self.edition = fresh_edition();
+        }
         self.policy.note_edit(ended_landmarks);
     }
 

@@ -125,14 +125,13 @@ impl Policy {
         {
             return Some(Build::Landmarks);
         }
-        if let Some(bits) = AgingHubLabels::bits(view) {
-            if !hub_labels.is_some_and(AgingHubLabels::is_fresh)
-                && history.too_many_subgoals.is_none_or(|many| 4 * bits.subgoal_count < 3 * many)
-                && AgingHubLabels::may_fit(view, budget)
-                && (now || 2 * history.demand_since_edit >= AgingHubLabels::effort(view))
-            {
-                return Some(Build::HubLabels);
-            }
+        if let Some(bits) = AgingHubLabels::bits(view)
+            && !hub_labels.is_some_and(AgingHubLabels::is_fresh)
+            && history.too_many_subgoals.is_none_or(|many| 4 * bits.subgoal_count < 3 * many)
+            && AgingHubLabels::may_fit(view, budget)
+            && (now || 2 * history.demand_since_edit >= AgingHubLabels::effort(view))
+        {
+            return Some(Build::HubLabels);
         }
         // Tiles have landmarks of their own. Those that still stand can wait longer.
         if indexes.tiles.is_some() && landmarks.is_none() {

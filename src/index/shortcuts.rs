@@ -34,7 +34,9 @@ impl Shortcuts {
             if let Some(price) = old.and_then(|cost| view.profile.link_price(link(cost))) {
                 self.links.remove(&(price, [from.into(), to.into()], kind));
             }
-            new.into_iter().for_each(|cost| self.add(view, link(cost)));
+            if let Some(cost) = new {
+                self.add(view, link(cost));
+            }
         }
     }
 

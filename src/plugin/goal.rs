@@ -195,7 +195,7 @@ impl Goal {
 
     pub(super) fn given_route(&self) -> Option<[&[Cell]; 2]> {
         let Place::Route(cells, waypoints) = &self.place else { return None };
-        Some([&cells.0[..], &waypoints.0]).filter(|_| self.approach.range.is_none())
+        self.approach.range.is_none().then(|| [&cells.0[..], &waypoints.0])
     }
 
     fn can_move(&self) -> bool {

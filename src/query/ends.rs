@@ -23,18 +23,20 @@ pub(super) struct ManyEnds {
     fall_short: bool,
     /// The goals to come close to, if the request settles for that.
     close_to: Vec<Cell>,
-    /// The box outside which no edit changes them, unless some were left out for being cut off.
+    /// The box outside which no edit changes them, or their `goal_set`, if there is one.
     extent: Option<[Cell; 2]>,
+    /// The unit and the cheapest price that the `goal_set` goes by.
+    prices: [u64; 2],
 }
 
 impl ManyEnds {
     /// Whether an edit leaves them as they are.
     pub fn outlast(&self, view: &View, edit: Edit) -> bool {
-        let mut is_felt = false;
+        let mut is_felt = self.prices != [view.prices.unit, view.prices.cheapest];
         let is_near =
             |cell: Cell| self.extent.is_none_or(|[min, max]| cell == cell.max(min).min(max));
         match edit {
-            Edit::Layer { .. } => return true,
+            Edit::Layer { .. } => return !is_felt,
             // It may change what is seen, though no walker feels it.
             Edit::Terrain { cell, .. }
             | Edit::Height { cell }
@@ -126,11 +128,20 @@ impl Ends {
         nodes.dedup();
         let known = estimate::landmarks(view, request).map(|landmarks| landmarks.goals(&nodes));
         let goal_set = GoalSet::new(request.steering().fit(view), &groups, known);
-        let extent = (!fall_short && !any_free).then_some(extent);
-        let effort =
-            (looked_at.get() + shots) / 2 + nodes.len() as u64 + 3 * request.goals().len() as u64;
+        let extent =
+            (!fall_short && !any_free && is_there.is_none() && known.is_none()).then_some(extent);
+        let effort = u64::midpoint(looked_at.get(), shots)
+            + nodes.len() as u64
+            + 3 * request.goals().len() as u64;
         Ok((
-            Self::Many(Box::new(ManyEnds { nodes, goal_set, fall_short, close_to, extent })),
+            Self::Many(Box::new(ManyEnds {
+                nodes,
+                goal_set,
+                fall_short,
+                close_to,
+                extent,
+                prices: [view.prices.unit, view.prices.cheapest],
+            })),
             effort,
         ))
     }

@@ -110,26 +110,29 @@ impl Run {
         Self::Tiles(search)
     }
 
-    /// Takes in the edits made while it was paused. `false` means that it must begin again.
+    /// Takes in the edits made while it was paused. Returns how far they have set it back, in work, or
+    /// `None` if it must begin again.
     pub fn catch_up(
         &mut self,
         setting: Setting,
         problem: &Problem,
         mut edits: impl Iterator<Item = Edit>,
         work: &mut u64,
-    ) -> bool {
+    ) -> Option<u64> {
         let Setting { view, request, .. } = setting;
         match self {
-            Self::Tiles(search) => view.tiled().is_some_and(|tiled| {
+            Self::Tiles(search) => {
                 let formula = estimate::from_start(view, request.start);
-                let effort = search.catch_up(&tiled, edits, &problem.avoided, formula);
-                effort.inspect(|&effort| *work = work.saturating_sub(effort)).is_some()
-            }),
+                let [effort, undone] =
+                    search.catch_up(&view.tiled()?, edits, &problem.avoided, formula)?;
+                *work = work.saturating_sub(effort);
+                Some(effort + undone)
+            }
             Self::OneWay { search, .. } if !search.jumps() => {
                 let reads_landmarks = estimate::landmarks(view, request).is_some();
-                edits.all(|edit| search.is_untouched_by(view, edit, reads_landmarks))
+                edits.all(|edit| search.is_untouched_by(view, edit, reads_landmarks)).then_some(0)
             }
-            _ => edits.all(|edit| is_unfelt(view, edit)),
+            _ => edits.all(|edit| is_unfelt(view, edit)).then_some(0),
         }
     }
 

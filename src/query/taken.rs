@@ -16,11 +16,8 @@ impl Taken {
     pub fn new(view: &View, request: &Request) -> Self {
         let areas = request.goals.targets().skip(1).map(|target| {
             let [min, max] = request.approach.cells_box(view, target);
-            (max.saturating_sub(min) + 1)
-                .max(Cell::ZERO)
-                .as_usizevec2()
-                .element_product()
-                .saturating_sub(64)
+            let area = (max.saturating_sub(min) + 1).max(Cell::ZERO).element_product();
+            (area as usize).saturating_sub(64)
         });
         let words = view.node_count().div_ceil(64);
         Self {
@@ -37,8 +34,11 @@ impl Taken {
             while let Some(node) = self.bounds.node(Cell::new(x, y)).filter(|_| x <= max.x) {
                 let word = self.words.get_mut(node as usize / 64);
                 let run = word.as_ref().map_or(0, |word| (**word >> (node % 64)).trailing_ones());
-                if run == 0 && takes(Cell::new(x, y)) {
-                    word.into_iter().for_each(|word| *word |= 1 << (node % 64));
+                if run == 0
+                    && takes(Cell::new(x, y))
+                    && let Some(word) = word
+                {
+                    *word |= 1 << (node % 64);
                 }
                 x += run.max(1) as i32;
             }

@@ -9,7 +9,7 @@ use super::{
     jps::{self, Jps},
     pool::Lease,
     queue::{Buckets, Queue},
-    successors::{ByMoveMasks, ByStepRule},
+    successors::{ByMoveMasks, ByStepRule, ByWideMasks},
 };
 use crate::{
     geometry::{Cell, Metric, Node},
@@ -125,8 +125,12 @@ impl AStar {
     pub fn effort(&self, space: &SearchSpace<impl LowerBound>) -> u64 {
         let view = space.view;
         match view.masks {
-            _ if self.jumps => jps::EFFORT,
+            // On a huge map, every jump misses the cache.
+            _ if self.jumps => jps::EFFORT + (view.node_count() as u64 >> 20),
             Some(_) if space.avoided.is_empty() => 1 + u64::from(self.order == Order::Heap),
+            None if view.wide_masks.is_some() && space.avoided.is_empty() => {
+                view.moves.list.len() as u64 / 4
+            }
             _ => (view.moves.list.len() as u64).div_ceil(if view.has_edges { 1 } else { 3 }).max(1),
         }
     }
@@ -311,7 +315,11 @@ fn run_on<const MOVES: usize>(
     direction: Direction,
     work: &mut u64,
 ) -> Halt {
-    match view.masks.as_deref().filter(|_| avoided.is_empty() && direction == Direction::Forward) {
+    let is_plain = avoided.is_empty() && direction == Direction::Forward;
+    if let Some(masks) = view.wide_masks.as_deref().filter(|_| is_plain) {
+        return search.run(&ByWideMasks { view, masks }, work);
+    }
+    match view.masks.as_deref().filter(|_| is_plain) {
         Some(masks) if view.prices.is_uniform() => {
             search.run(&ByMoveMasks::<MOVES, false> { view, masks }, work)
         }

@@ -2,7 +2,7 @@
 
 use super::{Heuristic, LowerBound, NoBound, heuristic::Custom};
 use crate::{
-    geometry::{Bounds, Cell, DIAGONAL, Lattice, Metric, STRAIGHT, UNWEIGHTED},
+    geometry::{Bounds, Cell, DIAGONAL, Lattice, Metric, STRAIGHT, UNWEIGHTED, cubic},
     graph::View,
 };
 
@@ -69,6 +69,8 @@ pub(crate) struct Estimator<'a, B: LowerBound = NoBound> {
     lattice: Lattice,
     /// What each floor between two cells adds to the formula, and the least that it costs alone.
     pub(super) floor_lengths: [u64; 2],
+    /// Whether the moves are those of [`cubic`], which then is the formula.
+    pub(super) is_cubic: bool,
     cheapest: u64,
     weight: u64,
     pub quality: Quality,
@@ -120,6 +122,7 @@ impl<'a, B: LowerBound> Estimator<'a, B> {
             bounds: view.bounds(),
             lattice: view.lattice(),
             floor_lengths: [0; 2],
+            is_cubic: false,
             cheapest: view.cheapest_unit(),
             weight,
             quality,
@@ -268,6 +271,10 @@ impl<'a, B: LowerBound> Estimator<'a, B> {
             Source::Metric(metric) if self.lattice.has_floors() => {
                 let [(from, low), (to, high)] = [from, to].map(|cell| self.lattice.project(cell));
                 floors = u64::from(low.abs_diff(high));
+                if self.is_cubic {
+                    return (cubic((to - from).extend(high - low)) * self.cheapest)
+                        .min(Self::CEILING);
+                }
                 metric.length(shape, from, to)
             }
             Source::Metric(metric) => metric.length(shape, from, to),

@@ -173,6 +173,7 @@ impl Heuristic {
         if view.moves.changes_floors() && matches!(self.formula, Formula::Auto | Formula::Landmarks)
         {
             let lengths = view.tightest.0.floor_lengths(safe_weight, &view.moves);
+            estimator.is_cubic = self.weight == UNWEIGHTED && view.moves.is_cubic();
             estimator.floor_lengths =
                 lengths.map(|it| it * u64::from(self.weight) / u64::from(UNWEIGHTED));
         }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::{Frontier, Graph, Successor};
 use crate::{
     geometry::Node,
-    graph::{Direction, LINK, MoveMasks, Via, View},
+    graph::{Direction, LINK, MoveMasks, Via, View, WideMasks},
 };
 
 /// Asks the step rule, so it serves any profile, forward or backward.
@@ -81,5 +81,31 @@ impl<const MOVES: usize, const PRICED: bool> Graph for ByMoveMasks<'_, MOVES, PR
                 frontier.offer(Successor { node, cell, g: g + cost, via: LINK });
             });
         }
+    }
+}
+
+/// Likewise for a profile with more moves, going forward.
+pub(super) struct ByWideMasks<'a> {
+    pub view: &'a View<'a>,
+    pub masks: &'a WideMasks,
+}
+
+impl Graph for ByWideMasks<'_> {
+    #[inline]
+    fn expand(&self, node: Node, g: u64, _via: Via, frontier: &mut impl Frontier) {
+        let Self { view, masks } = *self;
+        let from = view.bounds().cell(node);
+        let parity = view.moves.parity(from);
+        masks.each_move(node, parity, |via, node| {
+            let bare = g + masks.lengths[via] * view.prices.of(view.terrain()[node as usize]);
+            if frontier.table().improves(node, bare) {
+                let cell = from + view.moves.list[via].offset[parity];
+                let g = bare + masks.lengths[via] * view.surcharge(cell);
+                frontier.offer(Successor { node, cell, g, via: via as Via });
+            }
+        });
+        view.each_link(from, Direction::Forward, |(node, cell), cost| {
+            frontier.offer(Successor { node, cell, g: g + cost, via: LINK });
+        });
     }
 }

@@ -19,8 +19,7 @@ use crate::{
 };
 
 /// How many potentials one search reads.
-static ACTIVE_: std::sync::LazyLock<usize> =
-    std::sync::LazyLock::new(|| std::env::var("A").map_or(8, |it| it.parse().unwrap()));
+const ACTIVE: usize = 10;
 
 /// The axial offsets of a border's cells from its first: for a row and a column, by that cell's parity.
 #[derive(Clone)]
@@ -133,11 +132,11 @@ pub(super) struct Surroundings {
 pub(super) fn choose(tiled: &Tiled, start: &Surroundings, goal: Tile, readings: &mut Vec<Reading>) {
     let Some(landmarks) = tiled.landmarks else { return };
     readings.extend(landmarks.promises([start.tile, goal]));
-    if readings.len() > *ACTIVE_ {
-        readings.select_nth_unstable_by_key(*ACTIVE_, |&(position, promise)| {
+    if readings.len() > ACTIVE {
+        readings.select_nth_unstable_by_key(ACTIVE, |&(position, promise)| {
             (Reverse(promise), position)
         });
-        readings.truncate(*ACTIVE_);
+        readings.truncate(ACTIVE);
     }
     dispatch!(tiled.level, simd => {
         for (position, at_start) in readings {

@@ -208,7 +208,8 @@ impl PortLandmarks {
         // That of a whole map is too large to keep for small repairs.
         self.wavefront = wavefront.filter(|it| self.task.is_some() || it.sides.capacity() <= 4096);
         if prepares {
-            self.credit = 0;
+            // Enough to follow the first edits.
+            self.credit = whole as i64;
         }
         if self.task.is_none() && self.usable().count() == self.potentials.len() {
             self.cheapened.clear();

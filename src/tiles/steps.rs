@@ -184,10 +184,10 @@ impl Steps {
             for way in (0..self.ways).step_by(2) {
                 let backward = [self.costs[way + 1].clone(), self.costs[way].clone()];
                 for (way, opposite) in (way..).zip(&backward) {
-                    for y in 0..LANES {
+                    for (y, costs) in self.costs[way].0.iter_mut().enumerate() {
                         let row =
                             opposite.0.get((y as i32 + WAYS[way].y) as usize).unwrap_or(&Row::FAR);
-                        self.costs[way].0[y].store(beside(row.load(simd), WAYS[way].x, FAR));
+                        costs.store(beside(row.load(simd), WAYS[way].x, FAR));
                     }
                 }
             }

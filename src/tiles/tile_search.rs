@@ -97,15 +97,15 @@ impl TileSearch {
         self.edition == tiled.landmarks.map(|it| it.edition)
     }
 
-    /// Takes in the edits made while it was paused, and any change of landmarks. Returns the work that it took, or
-    /// `None` if it must begin again.
+    /// Takes in the edits made while it was paused, and any change of landmarks. Returns the work
+    /// that it took and the work that must be done again, or `None` if that is all of it.
     pub fn catch_up(
         &mut self,
         tiled: &Tiled,
         edits: impl Iterator<Item = Edit>,
         avoided: &Avoided,
         formula: Estimator<'static>,
-    ) -> Option<u64> {
+    ) -> Option<[u64; 2]> {
         if self.basis != tiled.basis() {
             return None;
         }
@@ -117,20 +117,17 @@ impl TileSearch {
             });
         }
         if cheapened.is_empty() && !is_near && self.is_aimed(tiled) {
-            return Some(0);
+            return Some([0; 2]);
         }
         cheapened.sort_unstable();
         cheapened.dedup();
-        // Estimates and keys are put right below.
+        cheapened.retain(|&tile| self.wavefront.has_reached(tiled, tile));
+        // Estimates and keys are put right when it takes aim.
         for &tile in &cheapened {
-            if self.wavefront.has_reached(tiled, tile) {
-                self.wavefront.refresh(tiled, &(), tile);
-            }
+            self.wavefront.refresh(tiled, &(), tile);
         }
-        Some(
-            self.take_aim(tiled, avoided, formula)
-                + (cheapened.len() + 2 * self.wavefront.sides.len()) as u64,
-        )
+        let (count, sides) = (cheapened.len() as u64, self.wavefront.sides.len() as u64);
+        Some([self.take_aim(tiled, avoided, formula) + count + 2 * sides, 2 * SWEEP_EFFORT * count])
     }
 
     fn take_aim(&mut self, tiled: &Tiled, avoided: &Avoided, formula: Estimator<'static>) -> u64 {
@@ -214,7 +211,9 @@ impl TileSearch {
             };
             !self.has_seen_edits || cost().map(|it| it * tiled.scale) == Some(distance.into())
         });
+        debug_assert!(found.is_some() || self.has_seen_edits, "only an edit can spoil a route");
+        let spoilt = if self.has_seen_edits { Outcome::Outdated } else { Outcome::TooFar };
         let distance = u64::from(distance) / tiled.scale;
-        Some(found.map_or(Outcome::Outdated, |(legs, end)| Outcome::Found { legs, distance, end }))
+        Some(found.map_or(spoilt, |(legs, end)| Outcome::Found { legs, distance, end }))
     }
 }

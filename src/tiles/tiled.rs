@@ -44,8 +44,8 @@ impl Tiled<'_> {
     #[inline]
     pub(super) fn rows(&self, origin: Cell) -> impl Iterator<Item = (usize, Range<usize>)> + use<> {
         let bounds = self.tiling.bounds;
-        let ([x, top], width) =
-            ((origin - bounds.min()).as_usizevec2().into(), bounds.width() as usize);
+        let [x, top] = (origin - bounds.min()).to_array().map(|it| it as usize);
+        let width = bounds.width() as usize;
         let (length, count) = (LANES.min(width - x), LANES.min(bounds.height() as usize - top));
         (0..count).map(move |y| (y, (top + y) * width + x..(top + y) * width + x + length))
     }
@@ -62,7 +62,7 @@ impl Tiled<'_> {
     ) -> impl Iterator<Item = Cell> {
         let mut tiles = BTreeSet::new();
         edits.for_each(|edit| {
-            self.tiling.each_change(self.view, edit, |tile, _| _ = tiles.insert(tile))
+            self.tiling.each_change(self.view, edit, |tile, _| _ = tiles.insert(tile));
         });
         let origins = tiles.into_iter().map(|tile| self.tiling.origin(tile));
         origins.flat_map(|origin| cells_between(origin, origin + PITCH))
@@ -183,7 +183,7 @@ impl TileIndex {
 
     fn add_port(&mut self, cell: Cell) {
         let tiling = &mut self.frame.tiling;
-        if tiling.port(cell).is_none() {
+        if tiling.bounds.contains(cell) && tiling.port(cell).is_none() {
             self.landmarks.forget(tiling.add_port(cell));
             self.tables.remove(tiling.locate(cell).0);
         }

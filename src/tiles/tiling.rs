@@ -76,9 +76,9 @@ impl Tiling {
             sides_of_links: Vec::new(),
             ports: FxHashMap::default(),
         };
-        view.usable_links()
-            .flat_map(|(from, to, _)| [from, to])
-            .for_each(|it| _ = tiling.add_port(it));
+        // A wide unit's cells stop short of the map's edge.
+        let ends = view.usable_links().flat_map(|(from, to, _)| [from, to]);
+        ends.filter(|&end| bounds.contains(end)).for_each(|end| _ = tiling.add_port(end));
         tiling
     }
 
@@ -221,7 +221,10 @@ impl Tiling {
                 .for_each(|tile| tell(tile, Change { is_cheaper, is_within }));
             if is_cheaper && view.prices.linked {
                 let change = Change { is_cheaper, is_within: false };
-                view.links().far_ends(cell).for_each(|end| tell(self.locate(end).0, change));
+                view.links()
+                    .far_ends(cell)
+                    .filter(|&end| self.bounds.contains(end))
+                    .for_each(|end| tell(self.locate(end).0, change));
             }
         });
     }

@@ -144,7 +144,7 @@ fn a_format_without_field_names_reads_version_1_and_all_that_has_been_added() {
     let fields = [FlowField::away_from([(1, 1)]), FlowField::weighted([((1, 1), -2.5)]).unwrap()];
     for (goal, field) in goals.into_iter().zip(fields) {
         let saved = (grid.clone(), grid.profile().clone(), goal, field, 77_u8);
-        let loaded = read(&postcard::to_stdvec(&saved).unwrap());
+        let loaded = read(&postcard::to_vec(&saved).unwrap());
         assert_eq!((&loaded.0, &loaded.1, &loaded.2, loaded.4), (&saved.0, &saved.1, &saved.2, 77));
         assert_eq!(format!("{:?}", loaded.3), format!("{:?}", saved.3));
     }

@@ -82,7 +82,8 @@ fn tables_stay_within_the_budget_and_move_to_where_the_routes_are() {
                 grid.index(grid.profile()).unwrap().bytes() <= (2 << 20) + 2 * 400 * 400 + 4096
             );
         }
-        assert!(2 * work_of(&grid, request) < cold);
+        let warm = work_of(&grid, request);
+        assert!(2 * warm < cold, "{warm} against {cold}");
     }
 }
 

@@ -61,7 +61,7 @@ impl<'a> Element<'a> {
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute?;
             let value = attribute.normalized_value(XmlVersion::Implicit1_0)?.into_owned();
-            attributes.push((String::from_utf8_lossy(attribute.key.as_ref()).into_owned(), value));
+            attributes.push((attribute.key.as_ref().to_owned(), value));
         }
         let name =
             source.get(offset + 1..offset + 1 + tag.name().as_ref().len()).unwrap_or_default();
@@ -87,11 +87,10 @@ pub(super) fn parse(source: &str) -> Result<Element<'_>, Fault> {
         let closes = matches!(event, Event::Empty(_) | Event::End(_));
         match (event, open.last_mut()) {
             (Event::Empty(tag), Some(data))
-                if tag.name().as_ref() == b"tile" && matches!(data.name, "data" | "chunk") =>
+                if tag.name().as_ref() == "tile" && matches!(data.name, "data" | "chunk") =>
             {
                 let gid = tag.try_get_attribute("gid").map_err(|why| error(&why))?;
-                let number =
-                    gid.map_or(Some(0), |gid| str::from_utf8(&gid.value).ok()?.parse().ok());
+                let number = gid.map_or(Some(0), |gid| gid.value.parse().ok());
                 data.tiles.push(number.ok_or_else(|| error(&"this tile's `gid` is not a number"))?);
                 continue;
             }
@@ -104,11 +103,11 @@ pub(super) fn parse(source: &str) -> Result<Element<'_>, Fault> {
                     )));
                 }
             }
-            (Event::Text(text), Some(parent)) if !text.iter().all(u8::is_ascii_whitespace) => {
-                parent.text += text.decode().map_err(|why| error(&why))?;
+            (Event::Text(text), Some(parent)) if !text.trim_ascii().is_empty() => {
+                parent.text += text.into_inner();
             }
             (Event::CData(text), Some(parent)) => {
-                parent.text += text.decode().map_err(|why| error(&why))?;
+                parent.text += text.into_inner();
             }
             (Event::Eof, _) => return Err(error(&"the file ends before its XML does")),
             _ => {}

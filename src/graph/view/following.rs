@@ -52,7 +52,9 @@ impl View<'static> {
             let mut effects = Vec::new();
             self.each_effect(edit, |effect| effects.push(effect));
             self.mend_tables(&effects);
-            effects.into_iter().for_each(|effect| tell(self, effect));
+            for effect in effects {
+                tell(self, effect);
+            }
         }
     }
 
@@ -111,6 +113,10 @@ impl View<'static> {
         if let Some(mut masks) = self.masks.take() {
             masks.to_mut().ask_again(self, ends.iter().copied());
             self.masks = Some(masks);
+        }
+        if let Some(mut masks) = self.wide_masks.take() {
+            masks.to_mut().ask_again(self, ends.iter().copied());
+            self.wide_masks = Some(masks);
         }
         if let Some(mut regions) = self.regions.take_if(|_| !ends.is_empty()) {
             regions.to_mut().reconnect(self, &ends, flips.clone().any(|effect| !effect.is_cheaper));

@@ -5,13 +5,12 @@ use glam::IVec2;
 use super::{Profile, ProfileError, set_unless_default};
 use crate::{
     geometry::{
-        Bounds, DIAGONAL, Lattice, MoveSet, Moves, Offsets, PARTS, STRAIGHT, Shape, Stagger,
+        Bounds, CUBE_DIAGONAL, DIAGONAL, Lattice, MoveSet, Moves, Offsets, PARTS, STRAIGHT, Shape,
+        Stagger,
     },
     map::{Height, Kind, LinkKind},
 };
 
-/// The length of a move along all three axes. 1706 / 985 is √3 to 4 parts in 10⁵.
-const CUBE_DIAGONAL: u64 = 1706;
 /// The length of a 120th of a step, in [`PARTS`].
 const LENGTH_OF_120TH: u64 = STRAIGHT * PARTS / 120;
 

@@ -10,7 +10,7 @@ use crate::{
     field::{Field, Refill, Seeds, Values},
     geometry::Cell,
     map::{MapError, Profile},
-    plugin::{NavGrid, OnGrid, planner::Planner},
+    plugin::{CourserSettings, NavGrid, OnGrid, planner::Planner},
     query::Goals,
 };
 
@@ -148,6 +148,7 @@ impl TryFrom<SavedField> for FlowField {
 pub(in crate::plugin) fn repair(
     mut flows: Query<(Entity, &mut FlowField, Option<&Profile>, Option<&OnGrid>)>,
     mut grids: Query<(Entity, &NavGrid, &mut Planner)>,
+    settings: Res<CourserSettings>,
 ) {
     let only = grids.single().ok().map(|(grid, ..)| grid);
     for (grid, nav, mut planner) in &mut grids {
@@ -171,8 +172,12 @@ pub(in crate::plugin) fn repair(
                 continue;
             }
             let old = flow.field.take().filter(|field| field.profile() == profile);
+            // To give up is to fill afresh, so a repair that has begun may overdraw a little.
+            let granted = (*allowance).max(settings.budget / 4);
+            let mut left = granted;
             flow.field =
-                old.and_then(|mut field| field.try_repair(&nav.map, allowance).then_some(field));
+                old.and_then(|mut field| field.try_repair(&nav.map, &mut left).then_some(field));
+            *allowance = allowance.saturating_sub(granted - left);
             let is_turn = refill.as_ref().is_none_or(|it| it.0 == entity) && *allowance > 0;
             if flow.field.is_none() && (is_turn || !can_wait) {
                 let begun = refill.take_if(|it| it.0 == entity).map(|it| it.1);

@@ -122,8 +122,9 @@ fn nearest_side(nav: &NavGrid, position: Vec3, local: bool) -> Option<[Cell; 2]>
     let toward = point.xy() - nav.centre(cell).xy();
     let beside = Moves::Four.offsets(shape).into_iter().map(|way| shape.shift(cell, way));
     let lean = |next: &Cell| (shape.centre(*next) - shape.centre(cell)).dot(toward);
-    Some([cell, beside.max_by(|a, b| lean(a).total_cmp(&lean(b)))?])
-        .filter(|_| nav.bounds().contains(cell))
+    nav.bounds()
+        .contains(cell)
+        .then_some([cell, beside.max_by(|a, b| lean(a).total_cmp(&lean(b)))?])
 }
 
 type Fixture = (

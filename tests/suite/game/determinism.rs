@@ -14,7 +14,7 @@ const PINNED: [u64; 3] = [0xc7f7_b4f7_c194_7a61, 0xf9c4_3a81_90da_6eb2, 0x2bb0_7
 /// Agents that tie are served in the order of Bevy's queries, and smoothed lines are rounded by
 /// `glam`. Both differ between versions.
 #[cfg(bevy_0_20)]
-const PINNED: [u64; 3] = [0x5c22_2f21_b1cd_220e, 0xead7_ec3a_4764_02c4, 0xca6e_272e_0299_7475];
+const PINNED: [u64; 3] = [0x78b6_cda3_fa4a_0758, 0x08a5_0899_8e87_d3d6, 0x58a2_6f6f_bf12_dfda];
 const TICKS: u32 = 2400;
 const SIDE: usize = 64;
 const MUD: Terrain = Terrain(2);

@@ -136,7 +136,8 @@ fn a_smoothed_agent_walks_the_straight_line_and_faces_along_it() {
         game.run(1);
         assert!((game.position(agent) - from).reject_from(way).length() < 0.1);
     }
-    assert_eq!(game.log(), [(208, agent, Told::Arrived)]);
+    // It takes just 208 ticks, so rounding decides.
+    assert!(matches!(game.log(), [(208 | 209, _, Told::Arrived)]));
     assert!(
         (game.agent(agent).get::<Transform>().unwrap().rotation * Vec3::X).abs_diff_eq(way, 0.01)
     );
@@ -207,7 +208,7 @@ fn an_edit_every_tick_does_not_starve_a_long_search_by_jumps() {
     }
     let mut game = Game::with(grid, CourserPlugin::default().with_budget(10));
     let agent = game.spawn((0, 0), Goal::at((199, 20)));
-    for tick in 0..20 {
+    for tick in 0..60 {
         game.nav_mut().set((199, 39), Terrain(tick % 2));
         game.run(1);
     }

@@ -59,7 +59,7 @@ fn edit(grid: &mut Grid, rng: &mut Rng) {
                     .unwrap()
                     .of_kind(LinkKind(rng.below(3) as u8))
                     .both_ways(),
-            )
+            );
         }
         _ => {
             let link = grid.links().nth(rng.below(8));

@@ -104,8 +104,8 @@ fn replacing_the_whole_grid_reroutes_everyone() {
 fn an_edit_every_tick_does_not_starve_a_long_search() {
     let mut game = Game::with(Grid::new(100, 100), CourserPlugin::default().with_budget(50));
     let agent = game.spawn((0, 0), (Goal::at((99, 99)), Heuristic::ZERO));
-    for tick in 0..9 {
-        game.nav_mut().set((50, tick), Terrain::WALL);
+    for tick in 0..16 {
+        game.nav_mut().set((2, 2), Terrain(tick % 2));
         game.run(1);
     }
     assert!(game.route(agent).is_some());

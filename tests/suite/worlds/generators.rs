@@ -122,7 +122,7 @@ fn add_rule(unit: &mut Unit, frame: Frame, rng: &mut Rng) {
         13 | 14 => unit.weights[rng.below(2)] = rng.pick(&[25, 33, 100, 100, 500, 100_000]),
         15 => unit.diagonal = Some(length(rng)),
         16 => {
-            unit.move_cost = Some((rng.pick(&unit.offsets(frame.stagger.is_some())), length(rng)))
+            unit.move_cost = Some((rng.pick(&unit.offsets(frame.stagger.is_some())), length(rng)));
         }
         17 | 18 | 22 | 23 => unit.climb = Some((limit(rng), limit(rng))),
         19 => unit.eye_height = limit(rng),
@@ -155,13 +155,13 @@ impl Editor {
 
     fn terrain(&self, rng: &mut Rng, _: &[Edit]) -> Option<Edit> {
         let (spot, terrain) = (rng.pick(&self.spots), rng.pick(&[0, 0, 1, 1, 1, 2, 3, 4]));
-        Some(match rng.below(12) {
+        let edit = match rng.below(12) {
             0 | 1 => Edit::Fill(spot, Self::near(rng, spot), terrain),
             2 => Edit::Cover(rng.below(3) as u64, self.patch(rng), terrain),
             3 => Edit::Uncover(rng.below(3) as u64),
             _ => Edit::Set(spot, terrain),
-        })
-        .filter(|_| self.spots.len() > 30 || rng.one_in(2))
+        };
+        (self.spots.len() > 30 || rng.one_in(2)).then_some(edit)
     }
 
     fn barrier(&self, rng: &mut Rng, earlier: &[Edit]) -> Option<Edit> {

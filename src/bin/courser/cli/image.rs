@@ -52,12 +52,13 @@ fn draw(grid: &Grid, request: &Request, trace: &Trace) -> Option<Pixmap> {
     for (edge, ends) in
         grid.bounds().cells().take_while(|_| has_edges).flat_map(|it| edges::around(grid, it))
     {
-        let ([from, to], mut side) = (ends.map(|end| (end + corner) * scale), PathBuilder::new());
-        side.move_to(from.x, from.y);
-        side.line_to(to.x, to.y);
+        let ([from, to], mut segment) =
+            (ends.map(|end| (end + corner) * scale), PathBuilder::new());
+        segment.move_to(from.x, from.y);
+        segment.line_to(to.x, to.y);
         let stroke = Stroke { width: (scale * 0.11).max(1.0), ..Stroke::default() };
         picture.stroke_path(
-            &side.finish()?,
+            &segment.finish()?,
             &paint(edge.colour()),
             &stroke,
             Transform::identity(),

@@ -172,7 +172,7 @@ impl World {
             }
             Edit::OneWayBarrier(a, b, kind) => _ = self.barriers.insert((a, b), kind),
             Edit::RemoveBarrier(a, b) => {
-                self.barriers.retain(|&it, _| it != (a, b) && it != (b, a))
+                self.barriers.retain(|&it, _| it != (a, b) && it != (b, a));
             }
             Edit::Height(spot, height) => _ = self.heights.insert(spot, height),
             Edit::Heights(spots, height) => {

@@ -70,7 +70,8 @@ impl Sprites {
 
 /// Premultiplied RGBA, `side` pixels square.
 pub fn rasterise(svg: &str, side: u32) -> Vec<u8> {
-    let tree = usvg::Tree::from_str(svg, &usvg::Options::default()).expect("our art is valid SVG");
+    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &usvg::Resolvers::default())
+        .expect("our art is valid SVG");
     let mut pixmap = tiny_skia::Pixmap::new(side, side).expect("no side is zero");
     let scale = side as f32 / tree.size().width();
     resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixmap.as_mut());

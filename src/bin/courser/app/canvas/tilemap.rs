@@ -1,4 +1,4 @@
-//! The tiles, and the tint of a search: one quad for each pane, shaded by `assets/tilemap.wgsl`.
+//! The tiles, and the tint of a search: one quad for each pane, shaded by `assets/tilemap.wesl`.
 
 use std::sync::{Arc, Weak};
 
@@ -106,8 +106,8 @@ fn spawn_panes(
     mut materials: ResMut<Assets<Tiles>>,
     device: Res<RenderDevice>,
 ) -> Result {
-    let source = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/tilemap.wgsl"));
-    shaders.insert(&SHADER, Shader::from_wgsl(source, "tilemap.wgsl"))?;
+    let source = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/tilemap.wesl"));
+    shaders.insert(&SHADER, Shader::from_wesl(source, "tilemap.wesl"))?;
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None));
     let (quad, empty) = (meshes.add(Rectangle::new(1.0, 1.0)), upload(&device, &[0; 4]));
     let pictures = images.add(tile_pictures());

@@ -10,7 +10,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow};
-use bevy::prelude::*;
+use bevy::prelude::{AppExit, Messages, Resource, World};
 use bevy_egui::egui::Ui;
 
 use super::{notice::Notice, stamp};

@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use bevy::prelude::*;
+use bevy::prelude::{Command, Resource, World};
 use bevy_courser::formats::{self, FileError, Rule, Scene};
 use bevy_egui::egui::Ui;
 

@@ -153,9 +153,7 @@ impl Subject {
             TracedSearch {
                 time: time(grid, &request),
                 tints: Arc::new(tints),
-                landmarks: index
-                    .map(|index| index.cells(IndexRole::Landmark).collect())
-                    .unwrap_or_default(),
+                landmarks: index.map_or_default(|index| index.cells(IndexRole::Landmark).collect()),
                 shortest: shortest.clone(),
                 field: field.clone(),
                 request,

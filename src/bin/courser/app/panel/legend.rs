@@ -60,27 +60,7 @@ pub fn show(
         if nav.links().next().is_some() {
             picture(ui, "Portal", Sprite::Portal, PORTAL);
         }
-        for (edge, name) in
-            [(Edge::Wall, "Thin wall"), (Edge::Fence, "Fence or door"), (Edge::Cliff, "Cliff")]
-        {
-            if relief.edges.contains(&edge) {
-                entry(ui, name, |ui, rect| {
-                    ui.painter().vline(
-                        rect.center().x,
-                        rect.y_range(),
-                        (3.0, colour(edge.colour())),
-                    );
-                });
-            }
-        }
-        let tints =
-            [("High ground", relief.heights.is_some()), ("Cost layer", relief.dearest > 0.0)];
-        for ((name, _), tint) in tints.into_iter().zip(Relief::tints(1.0, 1.0)).filter(|it| it.0.1)
-        {
-            entry(ui, name, |ui, rect| {
-                _ = ui.painter().rect_filled(rect, 3, colour(GROUND).blend(tint))
-            });
-        }
+        relief_entries(ui, &relief);
         if setup.mode == Mode::Agents && setup.range > 0 {
             entry(ui, "In range", |ui, rect| {
                 ui.painter().rect_stroke(
@@ -115,7 +95,7 @@ pub fn show(
                 tint(ui, "Frontier", FRONTIER);
             }
             Some((colouring, range)) => {
-                scale(ui, colouring, Some(range).filter(|_| traces.shown.len() == 1));
+                scale(ui, colouring, (traces.shown.len() == 1).then_some(range));
             }
             None => {}
         }
@@ -142,6 +122,24 @@ pub fn show(
             picture(ui, &format!("{}{cost}", terrain::name(look)), Sprite::Tile(look), [255; 3]);
         }
     });
+}
+
+fn relief_entries(ui: &mut Ui, relief: &Relief) {
+    for (edge, name) in
+        [(Edge::Wall, "Thin wall"), (Edge::Fence, "Fence or door"), (Edge::Cliff, "Cliff")]
+    {
+        if relief.edges.contains(&edge) {
+            entry(ui, name, |ui, rect| {
+                ui.painter().vline(rect.center().x, rect.y_range(), (3.0, colour(edge.colour())));
+            });
+        }
+    }
+    let tints = [("High ground", relief.heights.is_some()), ("Cost layer", relief.dearest > 0.0)];
+    for ((name, _), tint) in tints.into_iter().zip(Relief::tints(1.0, 1.0)).filter(|it| it.0.1) {
+        entry(ui, name, |ui, rect| {
+            _ = ui.painter().rect_filled(rect, 3, colour(GROUND).blend(tint));
+        });
+    }
 }
 
 /// A swatch and its name, which wrap together.

@@ -47,7 +47,7 @@ fn index_state(grid: &Grid) -> String {
         }
         _ if corners > 0 => "Hub labels answer wherever the edits since make no difference.".into(),
         0 => "No index yet: too few searches to pay for one.".into(),
-        landmarks => format!("{landmarks} landmarks, in {megabytes:.1} MB."),
+        landmarks => format!("{landmarks} landmarks, with any tile tables, in {megabytes:.1} MB."),
     }
 }
 

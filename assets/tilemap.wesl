@@ -28,13 +28,13 @@ const PAGE = 16u;
 const TILE_PIXELS = 256.0;
 const HEX_PITCH = 0.8660254;
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> params: Params;
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var tiles: texture_2d_array<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(2) var tile_sampler: sampler;
+@group(constants::MATERIAL_BIND_GROUP) @binding(0) var<uniform> params: Params;
+@group(constants::MATERIAL_BIND_GROUP) @binding(1) var tiles: texture_2d_array<f32>;
+@group(constants::MATERIAL_BIND_GROUP) @binding(2) var tile_sampler: sampler;
 // A byte a cell.
-@group(#{MATERIAL_BIND_GROUP}) @binding(3) var<storage, read> terrain: array<u32>;
+@group(constants::MATERIAL_BIND_GROUP) @binding(3) var<storage, read> terrain: array<u32>;
 // See overlay.rs.
-@group(#{MATERIAL_BIND_GROUP}) @binding(4) var<storage, read> overlay: array<u32>;
+@group(constants::MATERIAL_BIND_GROUP) @binding(4) var<storage, read> overlay: array<u32>;
 
 @vertex
 fn vertex(@location(0) corner: vec3<f32>) -> @builtin(position) vec4<f32> {
