@@ -16,6 +16,7 @@ mod lookup;
 mod problem;
 mod request;
 mod run;
+mod stopping;
 mod taken;
 
 pub use self::{approach::Approach, request::Request};

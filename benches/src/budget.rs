@@ -50,12 +50,17 @@ pub fn work() {
     let mut table = Table::new("Nanoseconds for each unit of work", &columns);
     for (name, request) in requests {
         let rate = |grid: &Grid| {
-            let (ends, mut left) = (Vec::from_iter(maps::open_cells(grid).take(40)), u64::MAX);
-            let mut search =
-                |ends: &[Cell]| Search::new(request(ends[0], ends[1])).advance(grid, &mut left);
-            let time = timed(|| ends.chunks(2).filter_map(&mut search).count()).1;
-            // The plugin adds 8 for each request.
-            1e3 * time / (u64::MAX - left + 8 * 20) as f64
+            let ends = Vec::from_iter(maps::open_cells(grid).take(40));
+            let pass = || {
+                let mut left = u64::MAX;
+                let mut search =
+                    |ends: &[Cell]| Search::new(request(ends[0], ends[1])).advance(grid, &mut left);
+                let time = timed(|| ends.chunks(2).filter_map(&mut search).count()).1;
+                // The plugin adds 8 for each request.
+                1e3 * time / (u64::MAX - left + 8 * 20) as f64
+            };
+            // The first pass has the system map the search's memory.
+            [pass(), pass()][1]
         };
         table.row(name, &grids.iter().map(rate).collect::<Vec<_>>());
     }

@@ -9,7 +9,7 @@ use glam::IVec2;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    geometry::{Bounds, Cell, Moves},
+    geometry::{Bounds, Cell, Corners, Moves},
     graph::{Body, step_rule},
     map::{Edit, Map, Profile, Revision, Terrain, Vertical},
 };
@@ -64,9 +64,11 @@ impl<'a> Exits<'a> {
     pub fn new(map: &'a Map, before: &'a MapBefore, profiles: [Profile; 2]) -> Self {
         let now = &profiles[1];
         let mut offsets = Moves::Four.offsets(map.shape());
-        offsets.extend(
-            now.moves().offsets(map.shape()).into_iter().filter(|it| it.abs().element_sum() > 1),
-        );
+        // A diagonal that needs a flank open leads nowhere that two straight steps do not.
+        let is_plain = matches!(now.moves(), Moves::Eight(Corners::Avoid | Corners::Cut));
+        let others =
+            now.moves().offsets(map.shape()).into_iter().filter(|it| it.abs().element_sum() > 1);
+        offsets.extend(others.filter(|&it| !(is_plain && map.shape().is_diagonal(it))));
         let rises = [-1, 1]
             .into_iter()
             .filter(|_| now.vertical() != Vertical::ByLinks && map.lattice().has_floors());

@@ -256,6 +256,11 @@ impl View<'_> {
         });
     }
 
+    /// What asking about every step from one cell is charged.
+    pub fn step_rule_effort(&self) -> u64 {
+        (self.moves.list.len() as u64).div_ceil(if self.has_edges { 1 } else { 3 }).max(1)
+    }
+
     /// The moves of [`each_step`](Self::each_step).
     #[inline]
     pub fn each_move(

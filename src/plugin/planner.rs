@@ -146,7 +146,7 @@ impl Planner {
     /// Gives indexes their share of the budget, and returns the rest. The share is greater while
     /// agents are kept waiting, since an index is then the quickest way to serve them.
     fn keep_up(&self, nav: &mut Mut<NavGrid>, budget: u64) -> u64 {
-        let share = budget / if self.queue.waiting() > BATCH { 2 } else { 4 };
+        let share = budget / if self.queue.waiting() > 8 * LANES { 2 } else { 4 };
         let mut left = share;
         nav.bypass_change_detection().upkeep(&mut left);
         budget - (share - left)

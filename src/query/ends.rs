@@ -1,4 +1,4 @@
-//! The nodes where a route may end, and when a search has come to the best of them.
+//! The nodes where a route may end.
 
 use super::{Approach, Request, Target, estimate, taken::Taken};
 use crate::{
@@ -7,7 +7,7 @@ use crate::{
     index::{Landmarks, ViewRef},
     map::{Edit, Map},
     route::NoRoute,
-    search::{Algorithm, GoalSet, LowerBound, StopRule, Verdict},
+    search::{Algorithm, GoalSet, LowerBound},
 };
 
 pub(super) enum Ends {
@@ -17,12 +17,12 @@ pub(super) enum Ends {
 
 pub(super) struct ManyEnds {
     /// In order.
-    nodes: Vec<Node>,
+    pub nodes: Vec<Node>,
     pub goal_set: GoalSet<Landmarks>,
     /// Whether the nodes are only the closest that may be reached.
     fall_short: bool,
     /// The goals to come close to, if the request settles for that.
-    close_to: Vec<Cell>,
+    pub close_to: Vec<Cell>,
     /// The box outside which no edit changes them, or their `goal_set`, if there is one.
     extent: Option<[Cell; 2]>,
     /// The unit and the cheapest price that the `goal_set` goes by.
@@ -58,7 +58,7 @@ impl Ends {
         start: Node,
         avoided: &Avoided,
     ) -> Result<(Self, u64), NoRoute> {
-        let bounds = view.bounds();
+        let (bounds, approach) = (view.bounds(), request.approach);
         // A named algorithm is there to be watched, so it finds out for itself.
         let may_reach = view.reach_from(start, request.algorithm == Algorithm::Auto);
         let is_free = |cell| view.is_open(cell) && avoided.allows(view, cell);
@@ -86,22 +86,26 @@ impl Ends {
         // No end is better than the start, and a long range can have very many.
         let is_there =
             request.goals.targets().find(|&it| request.approach.is_met(view, request.start, it));
-        let mut groups = Vec::from_iter(is_there.map(|_| (request.start, vec![request.start])));
-        let (mut refused, mut extent) = (0, [Cell::MAX, Cell::MIN]);
-        let mut taken = Taken::new(view, request);
+        let mut ends = Vec::from_iter(is_there.map(|_| request.start));
+        // Each goal that has any ends, and where those begin in the list.
+        let mut groups = Vec::from_iter(is_there.map(|_| (request.start, 0)));
+        let (mut refused, mut extent, mut taken) =
+            (0, [Cell::MAX, Cell::MIN], Taken::new(view, request));
         for target in request.goals.targets().take_while(|_| is_there.is_none()) {
-            let [min, max] = request.approach.corners(view, target);
+            let ([min, max], first) = (approach.corners(view, target), ends.len());
             extent = [extent[0].min(min - 1), extent[1].max(max + 1)];
-            let mut ends = Vec::new();
-            taken.each_left(request.approach.cells_box(view, target), |cell| {
-                looked_at.update(|count| count + 1);
-                let verdict =
-                    view.is_open(cell).then(|| request.approach.judge(view, cell, target));
-                refused += u64::from(verdict == Some(Some(false)));
-                ends.extend((verdict == Some(Some(true)) && is_end(cell)).then_some(cell));
-                verdict.is_none_or(|is_met| is_met == Some(true))
-            });
-            groups.extend((!ends.is_empty()).then(|| (bounds.clamp(target.cell), ends)));
+            if approach.range.is_none() {
+                ends.extend(is_end(target.cell).then_some(target.cell));
+            } else {
+                taken.each_left(approach.cells_box(view, target), |cell| {
+                    looked_at.update(|count| count + 1);
+                    let verdict = view.is_open(cell).then(|| approach.judge(view, cell, target));
+                    refused += u64::from(verdict == Some(Some(false)));
+                    ends.extend((verdict == Some(Some(true)) && is_end(cell)).then_some(cell));
+                    verdict.is_none_or(|is_met| is_met == Some(true))
+                });
+            }
+            groups.extend((ends.len() > first).then(|| (bounds.clamp(target.cell), first)));
         }
         let any_free = any_cut_off.get();
         let shots = (refused + looked_at.get() / 2) * (request.approach.effort() - 1);
@@ -114,25 +118,24 @@ impl Ends {
                 .filter_map(|&goal| view.cells().closest(goal, view.profile.floor_gap(), is_end))
                 .collect();
             let least = closest.iter().map(|found| found.0).min();
-            let best = closest.into_iter().filter(|found| Some(found.0) == least);
-            groups.extend(best.map(|(_, ends)| (ends[0], ends)));
+            for (_, best) in closest.into_iter().filter(|found| Some(found.0) == least) {
+                groups.push((best[0], ends.len()));
+                ends.extend(best);
+            }
         }
         if groups.is_empty() {
             // Where only a wall keeps the cells in range from the goal, it is not that which is blocked.
             let is_walled_off = refused > 0 && request.approach.minds_the_map();
             return Err(if any_free || is_walled_off { NoRoute::Unreachable } else { why_none() });
         }
-        let ends = groups.iter().flat_map(|(_, ends)| ends);
-        let mut nodes: Vec<_> = ends.filter_map(|&cell| bounds.node(cell)).collect();
+        let mut nodes: Vec<_> = ends.iter().filter_map(|&cell| bounds.node(cell)).collect();
         nodes.sort_unstable();
         nodes.dedup();
         let known = estimate::landmarks(view, request).map(|landmarks| landmarks.goals(&nodes));
-        let goal_set = GoalSet::new(request.steering().fit(view), &groups, known);
+        let goal_set = GoalSet::new(request.steering().fit(view), &groups, &ends, known);
         let extent =
             (!fall_short && !any_free && is_there.is_none() && known.is_none()).then_some(extent);
-        let effort = u64::midpoint(looked_at.get(), shots)
-            + nodes.len() as u64
-            + 3 * request.goals().len() as u64;
+        let effort = u64::midpoint(looked_at.get(), shots) + nodes.len() as u64;
         Ok((
             Self::Many(Box::new(ManyEnds {
                 nodes,
@@ -172,33 +175,4 @@ pub(super) fn goal_served(map: &Map, view: &View, request: &Request, end: Cell) 
         (!suits, view.crow_flight(end, map.bounds().clamp(target.cell)))
     };
     request.goals().iter().zip(request.goals.targets()).min_by_key(rank).map_or(end, |it| *it.0)
-}
-
-/// The best end that a search for [`ManyEnds`] has come to.
-#[derive(Default)]
-pub(super) struct BestEnd {
-    pub reached: Option<Node>,
-    /// The squared distance to a goal, the cost, and the node.
-    pub closest: Option<(u64, u64, Node)>,
-}
-
-pub(super) struct StopAtAny<'a> {
-    pub ends: &'a ManyEnds,
-    pub view: &'a View<'a>,
-    pub best: &'a mut BestEnd,
-}
-
-impl StopRule for StopAtAny<'_> {
-    fn judge(&mut self, node: Node, g: u64) -> Verdict {
-        if self.ends.nodes.binary_search(&node).is_ok() {
-            self.best.reached = Some(node);
-            return Verdict::Stop;
-        }
-        // Regions can promise an end that one-way moves, or cells to avoid, then deny.
-        let distance = |&goal: &Cell| self.view.crow_flight(self.view.bounds().cell(node), goal);
-        let here =
-            self.ends.close_to.iter().map(distance).min().map(|distance| (distance, g, node));
-        self.best.closest = self.best.closest.into_iter().chain(here).min();
-        Verdict::Expand
-    }
 }

@@ -2,9 +2,10 @@
 
 use super::{
     Found, Request,
-    ends::{BestEnd, Ends, StopAtAny},
+    ends::Ends,
     estimate,
     problem::Problem,
+    stopping::{BestEnd, StopAtAny},
 };
 use crate::{
     graph::{Direction, View},
@@ -187,7 +188,7 @@ impl Run {
     ) -> Halt {
         let (effort, patience) = match self {
             Self::OneWay { search, patience, .. } => (search.effort(space), *patience),
-            _ => (1, None),
+            _ => (space.view.step_rule_effort(), None),
         };
         let allowed = work.div_ceil(effort).min(patience.unwrap_or(u64::MAX));
         let mut left = allowed;

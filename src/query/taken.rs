@@ -14,11 +14,14 @@ pub(super) struct Taken {
 
 impl Taken {
     pub fn new(view: &View, request: &Request) -> Self {
-        let areas = request.goals.targets().skip(1).map(|target| {
-            let [min, max] = request.approach.cells_box(view, target);
-            let area = (max.saturating_sub(min) + 1).max(Cell::ZERO).element_product();
-            (area as usize).saturating_sub(64)
-        });
+        let areas =
+            request.goals.targets().skip(1).take_while(|_| request.approach.range.is_some()).map(
+                |target| {
+                    let [min, max] = request.approach.cells_box(view, target);
+                    let area = (max.saturating_sub(min) + 1).max(Cell::ZERO).element_product();
+                    (area as usize).saturating_sub(64)
+                },
+            );
         let words = view.node_count().div_ceil(64);
         Self {
             bounds: view.bounds(),

@@ -131,7 +131,7 @@ impl AStar {
             None if view.wide_masks.is_some() && space.avoided.is_empty() => {
                 view.moves.list.len() as u64 / 4
             }
-            _ => (view.moves.list.len() as u64).div_ceil(if view.has_edges { 1 } else { 3 }).max(1),
+            _ => view.step_rule_effort(),
         }
     }
 

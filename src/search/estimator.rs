@@ -24,21 +24,22 @@ pub(crate) struct GoalSet<B: LowerBound> {
 }
 
 impl<B: LowerBound> GoalSet<B> {
-    /// Each group is a cell and the ends around it.
+    /// Each group is a cell, and where the `ends` around it begin.
     pub fn new(
         estimator: Estimator<B>,
-        groups: &[(Cell, Vec<Cell>)],
+        groups: &[(Cell, usize)],
+        ends: &[Cell],
         goals: Option<B::Goals>,
     ) -> Self {
-        let ends = groups.iter().flat_map(|(_, ends)| ends);
-        let radius = |(centre, ends): &(Cell, Vec<Cell>)| {
-            let furthest = ends.iter().map(|&end| estimator.direct(end, *centre)).max();
-            (*centre, furthest.unwrap_or(0) + estimator.rounding())
+        let radius = |(nth, &(centre, first)): (usize, &(Cell, usize))| {
+            let own = &ends[first..groups.get(nth + 1).map_or(ends.len(), |next| next.1)];
+            let furthest = own.iter().map(|&end| estimator.direct(end, centre)).max();
+            (centre, furthest.unwrap_or(0) + estimator.rounding())
         };
         let centres = match estimator.source {
-            _ if ends.clone().count() <= MOST_CENTRES => ends.map(|&end| (end, 0)).collect(),
+            _ if ends.len() <= MOST_CENTRES => ends.iter().map(|&end| (end, 0)).collect(),
             Source::Metric(_) if groups.len() <= MOST_CENTRES => {
-                groups.iter().map(radius).collect()
+                groups.iter().enumerate().map(radius).collect()
             }
             _ => Vec::new(),
         };

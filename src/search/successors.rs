@@ -61,6 +61,7 @@ impl<const MOVES: usize, const PRICED: bool> Graph for ByMoveMasks<'_, MOVES, PR
             better |= u8::from(frontier.table().improves(next, g)) << via;
         }
         better &= masks.at(node);
+        let tolled = masks.tolled(node as usize..node as usize + 1).first().copied().unwrap_or(0);
         while better != 0 {
             let via = better.trailing_zeros() as usize & 7;
             better &= better - 1;
@@ -69,7 +70,7 @@ impl<const MOVES: usize, const PRICED: bool> Graph for ByMoveMasks<'_, MOVES, PR
             let (step, via) = (|| &view.moves.list[via], via as Via);
             if !(PRICED && view.prices.have_extras()) {
                 frontier.open(Successor { node, cell, g: further, via });
-            } else if view.prices.dearest_toll == 0 {
+            } else if tolled >> via & 1 == 0 {
                 let g = further + step().length * view.surcharge(cell);
                 frontier.offer(Successor { node, cell, g, via });
             } else if let Some((_, cost)) = view.take(step(), from, |_| true) {

@@ -18,7 +18,7 @@ use crate::{
     search::Estimator,
 };
 
-/// How many potentials one search reads.
+/// How many potentials one search reads. From 6 to 12 it makes little difference on game maps.
 const ACTIVE: usize = 10;
 
 /// The axial offsets of a border's cells from its first: for a row and a column, by that cell's parity.
@@ -58,7 +58,12 @@ impl Aim<'_> {
         if tiled.tiling.link_ends(side).is_some()
             || (is_column && lattice.floor(first + PITCH) != floor)
         {
-            return Row(spots.map(|spot| self.at(tiled, first + offset_of(spot)))).load(simd);
+            let count = tiled.tiling.link_ends(side).map_or(LANES, |ends| ends.count);
+            let mut row = Row::ZERO;
+            for (bound, &spot) in row.0.iter_mut().zip(&spots[..count]) {
+                *bound = self.at(tiled, first + offset_of(spot));
+            }
+            return row.load(simd);
         }
         let start = lattice.raise(self.start, floor - lattice.floor(self.start));
         let (IVec2 { x, y }, shape) =

@@ -34,7 +34,7 @@ pub(super) struct Tables {
     shared: Slab<(Arc<Table>, u32)>,
     /// For the hash of some steps, a tile that had them when it got its table.
     examples: FxHashMap<u64, Tile>,
-    /// For each tile, how often it has been crossed, up to [`EARNED`]. Threads agree on such counts.
+    /// For each tile, how often it has been crossed since it got or lost its table, up to [`EARNED`]. Threads agree on such counts.
     uses: Vec<AtomicU8>,
     /// The sweeps since upkeep last looked.
     sweeps: AtomicU64,
@@ -86,8 +86,17 @@ impl Tables {
         (*self.uses[tile as usize].get_mut(), self.is_behind) = (EARNED, true);
     }
 
-    pub fn remove(&mut self, tile: Tile) {
-        *self.uses[tile as usize].get_mut() = 0;
+    /// Drops the table of a tile that has been edited. If that was in use, it has earned the next.
+    pub fn spoil(&mut self, tile: Tile) {
+        if self.get(tile).is_some() && *self.uses[tile as usize].get_mut() >= EARNED {
+            self.is_behind = true;
+        } else {
+            *self.uses[tile as usize].get_mut() = 0;
+        }
+        self.remove(tile);
+    }
+
+    fn remove(&mut self, tile: Tile) {
         let Some(place) = std::mem::take(&mut self.places[tile as usize]).checked_sub(1) else {
             return;
         };
@@ -158,6 +167,7 @@ impl Tables {
             self.bytes += table.bytes();
             self.shared.insert((Arc::new(table), 0))
         };
+        *self.uses[tile as usize].get_mut() = 0;
         self.shared[place].1 += 1;
         self.places[tile as usize] = place as u32 + 1;
         if twin.is_some() { 2 * SWEEP_EFFORT } else { TABLE_EFFORT }

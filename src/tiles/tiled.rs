@@ -173,7 +173,7 @@ impl TileIndex {
         if !self.tables.is_empty() || !self.landmarks.is_empty() {
             self.frame.tiling.each_change(view, edit, |tile, change| {
                 if change.is_within {
-                    self.tables.remove(tile);
+                    self.tables.spoil(tile);
                 }
                 self.landmarks.note_change(tile, change.is_cheaper);
             });
@@ -185,7 +185,7 @@ impl TileIndex {
         let tiling = &mut self.frame.tiling;
         if tiling.bounds.contains(cell) && tiling.port(cell).is_none() {
             self.landmarks.forget(tiling.add_port(cell));
-            self.tables.remove(tiling.locate(cell).0);
+            self.tables.spoil(tiling.locate(cell).0);
         }
     }
 

@@ -69,6 +69,8 @@ pub(super) struct SideState {
     fresh: [u16; 2],
     /// The lanes that were last lowered from the second face, or by a link.
     pub from_beyond: u16,
+    /// Estimates miss the cache, so each waits until it is needed.
+    is_estimated: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -231,35 +233,34 @@ impl Wavefront {
         self.place(side).map_or(&Row::FAR, |place| &self.distances[place])
     }
 
-    #[inline(always)]
-    fn reach<S: Simd>(
-        &mut self,
-        simd: S,
-        tiled: &Tiled,
-        guide: &(impl Guide + ?Sized),
-        side: Side,
-    ) -> usize {
+    #[inline]
+    fn reach(&mut self, tiled: &Tiled, guide: &(impl Guide + ?Sized), side: Side) -> usize {
         if let Some(place) = self.place(side) {
             return place;
         }
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                if self.places.len() <= side as usize {
-                    self.places.resize(tiled.tiling.side_count(), 0);
-                }
-                self.sides.push(SideState { side, fresh: [0; 2], from_beyond: 0 });
-                self.distances.push(*guide.known(side));
-                self.estimates.push(Row(guide.estimate(simd, tiled, side).to_array()));
-                self.places[side as usize] = self.sides.len() as u32;
-            },
-        );
+        if self.places.len() <= side as usize {
+            self.places.resize(tiled.tiling.side_count(), 0);
+        }
+        self.sides.push(SideState { side, fresh: [0; 2], from_beyond: 0, is_estimated: false });
+        self.distances.push(*guide.known(side));
+        self.estimates.push(Row::ZERO);
+        self.places[side as usize] = self.sides.len() as u32;
         self.sides.len() - 1
     }
 
     /// The least F of some lanes.
     #[inline(always)]
-    fn key<S: Simd>(&self, simd: S, place: usize, lanes: mask32x16<S>) -> u32 {
+    fn key<S: Simd>(
+        &mut self,
+        simd: S,
+        (tiled, guide): (&Tiled, &(impl Guide + ?Sized)),
+        place: usize,
+        lanes: mask32x16<S>,
+    ) -> u32 {
+        let state = &mut self.sides[place];
+        if !std::mem::replace(&mut state.is_estimated, true) {
+            self.estimates[place].store(guide.estimate(simd, tiled, state.side));
+        }
         let sums = self.distances[place].load(simd) + self.estimates[place].load(simd);
         lanes.select(sums, u32x16::splat(simd, FAR)).reduce_min()
     }
@@ -269,10 +270,11 @@ impl Wavefront {
         self.state_of(tile).is_seeded = !self.seeds_of(tile).is_empty();
         dispatch!(tiled.level, simd => {
             for (nth, (side, _)) in tiled.tiling.sides(tile).enumerate() {
-                let place = self.reach(simd, tiled, guide, side);
+                let place = self.reach(tiled, guide, side);
                 let reached = self.distances[place].load(simd).simd_lt(FAR);
                 self.sides[place].fresh[face(nth)] = reached.to_bitmask() as u16;
-                self.push(tile, self.key(simd, place, reached));
+                let key = self.key(simd, (tiled, guide), place, reached);
+                self.push(tile, key);
             }
         });
     }
@@ -284,10 +286,11 @@ impl Wavefront {
         dispatch!(tiled.level, simd => {
             for place in 0..self.sides.len() {
                 let SideState { side, fresh, .. } = self.sides[place];
-                self.estimates[place].store(guide.estimate(simd, tiled, side));
+                self.sides[place].is_estimated = false;
                 for (tile, fresh) in tiled.tiling.faces(side).into_iter().zip(fresh) {
                     if let Some(tile) = tile.filter(|_| fresh != 0) {
-                        self.push(tile, self.key(simd, place, mask32x16::from_bitmask(simd, fresh.into())));
+                        let key = self.key(simd, (tiled, guide), place, mask32x16::from_bitmask(simd, fresh.into()));
+                        self.push(tile, key);
                     }
                 }
             }
@@ -341,7 +344,7 @@ impl Wavefront {
         (state.key, self.crossings) = (FAR, self.crossings + 1);
         let (of_links, mut places, mut fresh) = (tiling.sides_of_links(tile), [0; 4], [0; 4]);
         for (nth, side) in tiling.borders(tile).into_iter().enumerate() {
-            places[nth] = self.reach(simd, tiled, guide, side);
+            places[nth] = self.reach(tiled, guide, side);
             fresh[nth] = std::mem::take(&mut self.sides[places[nth]].fresh[face(nth)]);
         }
         self.lowered.resize(4 + of_links.len(), Row::FAR);
@@ -353,14 +356,14 @@ impl Wavefront {
                 table.relax(simd, self.direction, old, fresh, &mut self.lowered);
             }
             (Some(table), &[side, ..]) => {
-                let (last, [a, b, c, d]) = (self.reach(simd, tiled, guide, side), places);
+                let (last, [a, b, c, d]) = (self.reach(tiled, guide, side), places);
                 let old = [a, b, c, d, last].map(|place| &self.distances[place]);
                 let fresh = [fresh[0], fresh[1], fresh[2], fresh[3], self.sides[last].fresh[0]];
                 table.relax(simd, self.direction, old, fresh, &mut self.lowered);
             }
             (None, _) => {
                 for &side in of_links {
-                    self.reach(simd, tiled, guide, side);
+                    self.reach(tiled, guide, side);
                 }
                 self.sweep(tiled, tile, avoided, FAR);
                 for (lowered, (_, spots)) in self.lowered.iter_mut().zip(tiling.sides(tile)) {
@@ -373,13 +376,14 @@ impl Wavefront {
             let (lanes, bits) = self.lower(simd, places[nth], nth);
             if let Some(beyond) = beyond.filter(|_| bits != 0) {
                 self.sides[places[nth]].fresh[1 - face(nth)] |= bits;
-                self.push(beyond, self.key(simd, places[nth], lanes));
+                let key = self.key(simd, (tiled, guide), places[nth], lanes);
+                self.push(beyond, key);
             }
         }
         // All of them first, since a link may lead to another end in this tile.
         let mut ends = [0; LANES];
         for (nth, &side) in of_links.iter().enumerate() {
-            let place = self.reach(simd, tiled, guide, side);
+            let place = self.reach(tiled, guide, side);
             ends[nth] = self.lower(simd, place, 4 + nth).1
                 | std::mem::take(&mut self.sides[place].fresh[0]);
         }
@@ -421,13 +425,16 @@ impl Wavefront {
                     .port(far_end)
                     .filter(|_| view.is_open(cell) && avoided.allows(view, far_end));
                 let Some((side, lane)) = port else { return };
-                let place = dispatch!(tiled.level, simd => self.reach(simd, tiled, guide, side));
+                let place = self.reach(tiled, guide, side);
                 let there = narrow(here + cost * tiled.scale);
                 if there < self.distances[place].0[lane] {
                     self.distances[place].0[lane] = there;
                     self.sides[place].fresh[0] |= 1 << lane;
                     self.sides[place].from_beyond |= 1 << lane;
-                    self.push(tiling.locate(far_end).0, there + self.estimates[place].0[lane]);
+                    let key = dispatch!(tiled.level, simd => {
+                        self.key(simd, (tiled, guide), place, mask32x16::from_bitmask(simd, 1 << lane))
+                    });
+                    self.push(tiling.locate(far_end).0, key);
                 }
             });
         }
