@@ -30,10 +30,8 @@ impl Refill {
     pub fn advance(mut self, map: &IndexedMap, work: &mut u64) -> Result<Field, Box<Self>> {
         let (view, edits) =
             (map.view(Some(&self.field.profile)), map.journal().since(self.field.revision));
-        let again =
-            |field: Field, work: u64| Box::new(Self::begin(map, field.seeds, &field.profile, work));
-        if let (Some(fill), Some(tiled)) = (&mut self.fill, view.tiled()) {
-            let Some(edits) = edits else { return Err(again(self.field, *work)) };
+        // If edits come too fast for the journal, slices would never end.
+        if let (Some(fill), Some(tiled), Some(edits)) = (&mut self.fill, view.tiled(), edits) {
             match fill.advance(&tiled, &mut self.field.distances, work) {
                 None => return Err(Box::new(self)),
                 // A tile may have been crossed before an edit, and swept after it.

@@ -7,7 +7,7 @@ use std::ops::Range;
 use glam::ivec2;
 
 use super::{Direction, View, step_rule};
-use crate::geometry::{Bounds, Cell, MoveSet, Node, Shape};
+use crate::geometry::{Bounds, Cell, MoveSet, Node};
 
 /// Bit `i` of a cell's byte says that move `i` lands on an open cell. The step rule is applied on
 /// reading, so an edit flips one bit in each of at most eight bytes. With edges that is not enough
@@ -162,12 +162,13 @@ impl View<'_> {
         via: usize,
         count: i32,
     ) -> Option<(Node, u64)> {
-        let (mut prices, is_square) = (0, self.shape() == Shape::Square);
+        let (mut prices, mut parity) = (0, self.moves.parity(self.bounds().cell(node)));
+        let flips = self.moves.parity(masks.offsets[0][via]);
         for _ in 0..count {
             let free = masks.at(node) & !masks.tolled.get(node as usize).unwrap_or(&0);
-            let parity = if is_square { 0 } else { self.moves.parity(self.bounds().cell(node)) };
             node = (free >> via & 1 == 1)
                 .then(|| node.wrapping_add_signed(masks.deltas[parity][via]))?;
+            parity ^= flips;
             prices += self.prices.of(self.terrain()[node as usize]);
             if !self.layers.is_empty() {
                 prices += self.surcharge(self.bounds().cell(node));

@@ -29,7 +29,7 @@ pub enum IndexRole {
 }
 
 impl IndexReport<'_> {
-    /// The memory that they take.
+    /// The memory that they take, with 2 bytes a cell for regions, which the budget does not count.
     pub fn bytes(&self) -> usize {
         self.indexes.bytes() + self.view.regions.as_deref().map_or(0, Regions::bytes)
     }

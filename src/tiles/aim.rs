@@ -58,9 +58,8 @@ impl Aim<'_> {
         if tiled.tiling.link_ends(side).is_some()
             || (is_column && lattice.floor(first + PITCH) != floor)
         {
-            let count = tiled.tiling.link_ends(side).map_or(LANES, |ends| ends.count);
             let mut row = Row::ZERO;
-            for (bound, &spot) in row.0.iter_mut().zip(&spots[..count]) {
+            for (bound, &spot) in row.0.iter_mut().zip(spots) {
                 *bound = self.at(tiled, first + offset_of(spot));
             }
             return row.load(simd);

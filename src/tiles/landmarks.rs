@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::{
     Tiled,
     lanes::{FAR, Row},
-    tiling::{Side, Tile, Tiling, offset_of},
+    tiling::{Tile, Tiling, offset_of},
     wavefront::{CROSSING_EFFORT, Wavefront},
 };
 use crate::{
@@ -159,15 +159,6 @@ impl PortLandmarks {
 
     pub(super) fn clear(&mut self) {
         *self = Self { edition: self.edition + 1, credit: self.credit.min(0), ..Self::default() };
-    }
-
-    /// For a lane that has become another cell's.
-    pub(super) fn forget(&mut self, (side, lane): (Side, usize)) {
-        for potential in &mut self.potentials {
-            if let Some(row) = Arc::make_mut(&mut potential.rows).get_mut(side as usize) {
-                row.0[lane] = FAR;
-            }
-        }
     }
 
     /// Upkeep spends on them no more than searches have taken, unless it `prepares`.

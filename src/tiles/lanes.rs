@@ -41,8 +41,12 @@ impl Plane {
     pub const FAR: Self = Self([Row::FAR; LANES]);
 
     #[inline]
-    pub fn gather(&self, spots: &[Spot; LANES]) -> Row {
-        Row(spots.map(|spot| self[spot]))
+    pub fn gather(&self, spots: &[Spot]) -> Row {
+        let mut row = Row::FAR;
+        for (lane, &spot) in row.0.iter_mut().zip(spots) {
+            *lane = self[spot];
+        }
+        row
     }
 }
 

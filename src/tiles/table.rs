@@ -33,22 +33,30 @@ impl Table {
         let (distances, ways) =
             (Vec::with_capacity(count * sides.len()), Vec::with_capacity(count));
         let mut table = Self { sides: sides.len(), distances, ways };
-        for (port, &spot) in sides.iter().copied().flatten().enumerate() {
-            match sides.iter().copied().flatten().take(port).position(|&it| it == spot) {
-                Some(same) => {
+        let ports =
+            || sides.iter().flat_map(|spots| (0..LANES).map(|lane| spots.get(lane).copied()));
+        for (port, spot) in ports().enumerate() {
+            match (ports().take(port).position(|it| it == spot), spot) {
+                (Some(same), _) => {
                     table
                         .distances
                         .extend_from_within(same * sides.len()..(same + 1) * sides.len());
                     table.ways.push(table.ways[same]);
                 }
-                None => dispatch!(tiled.level, simd => table.add(simd, steps, spot, &sides)),
+                (None, Some(spot)) => {
+                    dispatch!(tiled.level, simd => table.add(simd, steps, spot, &sides))
+                }
+                (None, None) => {
+                    table.distances.extend(sides.iter().map(|_| Row::FAR));
+                    table.ways.push([Row::ZERO; 2]);
+                }
             }
         }
         table
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, steps: &Steps, port: Spot, sides: &[&[Spot; LANES]]) {
+    fn add<S: Simd>(&mut self, simd: S, steps: &Steps, port: Spot, sides: &[&[Spot]]) {
         let (mut plane, mut packed) = (Plane::FAR, [Row::ZERO; 2]);
         plane[port] = 0;
         steps.sweep_with(simd, &mut plane, 1 << (usize::from(port) / LANES));

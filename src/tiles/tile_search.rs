@@ -50,7 +50,8 @@ pub(crate) struct TileSearch {
     likeliest: Cell,
     formula: Option<Estimator<'static>>,
     readings: Vec<Reading>,
-    edition: Option<u64>,
+    /// The landmarks' edition and the scale that it took aim by.
+    aimed_by: (Option<u64>, u64),
     basis: [u64; 2],
     has_seen_edits: bool,
 }
@@ -66,7 +67,7 @@ impl Default for TileSearch {
             likeliest: Cell::ZERO,
             formula: None,
             readings: Vec::new(),
-            edition: None,
+            aimed_by: (None, 0),
             basis: [0; 2],
             has_seen_edits: false,
         }
@@ -92,11 +93,6 @@ impl TileSearch {
         self.take_aim(tiled, avoided, formula) + ends.len() as u64
     }
 
-    /// Whether the landmarks that it reads are still as they were.
-    fn is_aimed(&self, tiled: &Tiled) -> bool {
-        self.edition == tiled.landmarks.map(|it| it.edition)
-    }
-
     /// Takes in the edits made while it was paused, and any change of landmarks. Returns the work
     /// that it took and the work that must be done again, or `None` if that is all of it.
     pub fn catch_up(
@@ -116,7 +112,7 @@ impl TileSearch {
                 cheapened.extend(change.is_cheaper.then_some(tile));
             });
         }
-        if cheapened.is_empty() && !is_near && self.is_aimed(tiled) {
+        if cheapened.is_empty() && !is_near && self.aimed_by == aimed_by(tiled) {
             return Some([0; 2]);
         }
         cheapened.sort_unstable();
@@ -148,7 +144,7 @@ impl TileSearch {
         if is_far {
             aim::choose(tiled, near, goal, &mut self.readings);
         }
-        (self.formula, self.edition) = (Some(formula), tiled.landmarks.map(|it| it.edition));
+        (self.formula, self.aimed_by) = (Some(formula), aimed_by(tiled));
 
         self.wavefront.bound = FAR;
         self.meet(tiled);
@@ -216,4 +212,8 @@ impl TileSearch {
         let distance = u64::from(distance) / tiled.scale;
         Some(found.map_or(spoilt, |(legs, end)| Outcome::Found { legs, distance, end }))
     }
+}
+
+fn aimed_by(tiled: &Tiled) -> (Option<u64>, u64) {
+    (tiled.landmarks.map(|it| it.edition), tiled.scale)
 }

@@ -184,7 +184,7 @@ impl TileIndex {
     fn add_port(&mut self, cell: Cell) {
         let tiling = &mut self.frame.tiling;
         if tiling.bounds.contains(cell) && tiling.port(cell).is_none() {
-            self.landmarks.forget(tiling.add_port(cell));
+            tiling.add_port(cell);
             self.tables.spoil(tiling.locate(cell).0);
         }
     }

@@ -20,7 +20,7 @@ pub(super) type Side = u32;
 pub(super) const PITCH: i32 = LANES as i32 - 1;
 
 /// The spots of the top, bottom, left and right borders.
-pub(super) const BORDERS: [[Spot; LANES]; 4] =
+pub(super) static BORDERS: [[Spot; LANES]; 4] =
     [line(0, 1), line(15 * 16, 1), line(0, 16), line(15, 16)];
 
 const fn line(first: Spot, stride: Spot) -> [Spot; LANES] {
@@ -36,9 +36,8 @@ const fn line(first: Spot, stride: Spot) -> [Spot; LANES] {
 #[derive(Clone)]
 pub(super) struct LinkEnds {
     pub tile: Tile,
-    /// Lanes past the `count` repeat the first.
-    pub spots: [Spot; LANES],
-    pub count: usize,
+    /// Any lanes past these hold no distance.
+    pub spots: Vec<Spot>,
 }
 
 /// What an edit has done to a tile.
@@ -78,7 +77,7 @@ impl Tiling {
         };
         // A wide unit's cells stop short of the map's edge.
         let ends = view.usable_links().flat_map(|(from, to, _)| [from, to]);
-        ends.filter(|&end| bounds.contains(end)).for_each(|end| _ = tiling.add_port(end));
+        ends.filter(|&end| bounds.contains(end)).for_each(|end| tiling.add_port(end));
         tiling
     }
 
@@ -148,10 +147,10 @@ impl Tiling {
 
     /// Each of a tile's sides with its spots: the borders, and then the rest.
     #[inline]
-    pub fn sides(&self, tile: Tile) -> impl Iterator<Item = (Side, &[Spot; LANES])> {
+    pub fn sides(&self, tile: Tile) -> impl Iterator<Item = (Side, &[Spot])> {
         let of_links = self.sides_of_links(tile).iter();
-        let of_links = of_links.filter_map(|&side| Some((side, &self.link_ends(side)?.spots)));
-        self.borders(tile).into_iter().zip(&BORDERS).chain(of_links)
+        let of_links = of_links.filter_map(|&side| Some((side, &self.link_ends(side)?.spots[..])));
+        self.borders(tile).into_iter().zip(BORDERS.iter().map(|it| &it[..])).chain(of_links)
     }
 
     /// The tile at each face of a side.
@@ -173,7 +172,7 @@ impl Tiling {
 
     /// The origin and spots by which a side's cells are found.
     #[inline]
-    pub fn place(&self, side: Side) -> (Cell, &[Spot; LANES]) {
+    pub fn place(&self, side: Side) -> (Cell, &[Spot]) {
         match self.link_ends(side) {
             Some(ends) => (self.origin(ends.tile), &ends.spots),
             None => (self.origin(side / 2), &BORDERS[2 * (side as usize % 2)]),
@@ -186,45 +185,52 @@ impl Tiling {
         self.ports.get(&cell).map(|&(side, lane)| (side, lane.into()))
     }
 
-    pub fn add_port(&mut self, cell: Cell) -> (Side, usize) {
-        if let Some(port) = self.port(cell) {
-            return port;
+    pub fn add_port(&mut self, cell: Cell) {
+        if self.ports.contains_key(&cell) {
+            return;
         }
         let ((tile, spot), fresh) = (self.locate(cell), self.side_count() as Side);
         self.sides_of_links.resize(self.tile_limit(), Vec::new());
-        let has_room = |side: &Side| self.link_ends(*side).is_some_and(|it| it.count < LANES);
+        let has_room = |side: &Side| self.link_ends(*side).is_some_and(|it| it.spots.len() < LANES);
         let side =
             self.sides_of_links(tile).last().copied().filter(has_room).unwrap_or_else(|| {
-                self.link_ends.push(LinkEnds { tile, spots: [spot; LANES], count: 0 });
+                self.link_ends.push(LinkEnds { tile, spots: Vec::new() });
                 self.sides_of_links[tile as usize].push(fresh);
                 fresh
             });
         let ends = &mut self.link_ends[(side - self.first_of_links) as usize];
-        self.ports.insert(cell, (side, ends.count as u8));
-        ends.spots[ends.count] = spot;
-        ends.count += 1;
-        (side, ends.count - 1)
+        self.ports.insert(cell, (side, ends.spots.len() as u8));
+        ends.spots.push(spot);
     }
 
-    /// Tells of each tile that an edit may have changed.
+    /// Tells of each tile that an edit may have changed. What a link costs depends on the cell that it
+    /// enters, so a change at one end is a change to the tile at the other.
     #[inline]
     pub fn each_change(&self, view: &View, edit: Edit, mut tell: impl FnMut(Tile, Change)) {
+        let tile_of = |end: Cell| self.bounds.contains(end).then(|| self.locate(end).0);
+        let beyond = |cell| view.links().far_ends(cell).filter_map(tile_of);
         if let Edit::Layer { .. } = edit {
             let (boxes, reach) = (view.repriced_by(edit).into_iter(), view.footprint().reach());
-            let tiles = boxes.flat_map(|[min, max]| self.tiles_between(min - reach, max + reach));
-            return tiles.for_each(|tile| tell(tile, Change { is_cheaper: true, is_within: true }));
+            for tile in boxes.flat_map(|[min, max]| self.tiles_between(min - reach, max + reach)) {
+                tell(tile, Change { is_cheaper: true, is_within: true });
+                let ends = self.sides(tile).skip(BORDERS.len()).flat_map(|(_, spots)| spots);
+                let linked = ends.flat_map(|&spot| beyond(self.origin(tile) + offset_of(spot)));
+                linked.for_each(|tile| tell(tile, Change { is_cheaper: true, is_within: false }));
+            }
+            return;
         }
-        view.each_effect(edit, |effect| {
-            let Effect { cell, is_cheaper, .. } = effect;
-            let is_within = !matches!(edit, Edit::Link { .. });
+        view.each_effect(edit, |Effect { cell, is_cheaper, .. }| {
+            let by_link = Change { is_cheaper, is_within: false };
+            if let Edit::Link { from, to, .. } = edit {
+                return [from, to]
+                    .into_iter()
+                    .filter_map(tile_of)
+                    .for_each(|tile| tell(tile, by_link));
+            }
             self.tiles_between(cell, cell)
-                .for_each(|tile| tell(tile, Change { is_cheaper, is_within }));
-            if is_cheaper && view.prices.linked {
-                let change = Change { is_cheaper, is_within: false };
-                view.links()
-                    .far_ends(cell)
-                    .filter(|&end| self.bounds.contains(end))
-                    .for_each(|end| tell(self.locate(end).0, change));
+                .for_each(|tile| tell(tile, Change { is_cheaper, is_within: true }));
+            if view.prices.linked {
+                beyond(cell).for_each(|tile| tell(tile, by_link));
             }
         });
     }

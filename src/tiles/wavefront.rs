@@ -416,7 +416,7 @@ impl Wavefront {
     ) -> u64 {
         let (view, tiling, mut effort) = (tiled.view, tiled.tiling, 0);
         let Some(ends) = tiling.link_ends(side) else { return 0 };
-        for lane in ones(lanes).take_while(|&lane| lane < ends.count) {
+        for lane in ones(lanes) {
             let cell = tiling.origin(ends.tile) + offset_of(ends.spots[lane]);
             let here = u64::from(self.distances_of(side).0[lane]);
             view.each_link(cell, self.direction, |(_, far_end), cost| {

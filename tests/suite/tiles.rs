@@ -124,3 +124,47 @@ fn the_ranges_of_many_goals_take_work_for_their_area_and_not_their_sum() {
     let request = Request::nearest((0, 0), goals).with_approach(Approach::within(90));
     assert!(work_of(&marsh(400, 3.0), request) < 200_000);
 }
+
+fn meadow(costs: [f32; 2]) -> Grid {
+    let profile =
+        Profile::default().with_cost(MUD, costs[0]).unwrap().with_cost(Terrain(3), costs[1]);
+    let mut grid = Grid::new(200, 200).with_profile(profile.unwrap());
+    grid.fill((60, 40), (140, 160), MUD);
+    grid
+}
+
+#[test]
+fn a_link_that_is_added_beside_another_during_a_search_does_not_take_its_distance() {
+    let mut grid = meadow([3.0; 2]);
+    grid.link((170, 170), (100, 190), 500.0).unwrap();
+    let mut search = Search::new(Request::new((5, 5), (170, 170)));
+    assert!(search.advance(&grid, &mut 300).is_none());
+    grid.link((6, 6), (178, 178), 1.0).unwrap();
+    let route = search.finish(&grid).unwrap();
+    assert_eq!((route.goal(), route.cost().to_string()), (Cell::splat(170), "13.73".into()));
+}
+
+#[test]
+fn a_search_is_right_after_the_last_odd_cost_has_gone() {
+    let mut grid = meadow([3.0, 1.07]);
+    grid.set((0, 199), Terrain(3));
+    let mut search = Search::new(Request::new((5, 100), (195, 100)));
+    assert!(search.advance(&grid, &mut 100).is_none());
+    grid.set((0, 199), Terrain::WALL);
+    assert_eq!(
+        search.finish(&grid).unwrap().cost(),
+        assert_shortest(&grid, (5, 100), (195, 100)).cost()
+    );
+}
+
+#[test]
+fn a_layer_that_falls_at_the_exit_of_a_link_makes_that_link_cheaper() {
+    let (mut grid, danger) = (meadow([1.0; 2]), CostLayer(0));
+    grid.set_profile(Profile::default().with_layer(danger, 10.0).unwrap());
+    grid.link((20, 20), (170, 170), 1.0).unwrap();
+    grid.set_layer_cells(danger, [((170, 170), 10.0)]).unwrap();
+    grid.prepare();
+    grid.clear_layer(danger);
+    grid.upkeep(&mut 10_000_000);
+    assert_eq!(assert_shortest(&grid, (0, 120), (190, 190)).cost().to_string(), "137.57");
+}

@@ -79,7 +79,7 @@ impl FlowField {
         Goals::Many(if self.seeds.flee() { Arc::default() } else { Arc::clone(&self.seeds.cells) })
     }
 
-    /// The field as it was last repaired, or `None` while it is being filled. On a large map, or with
+    /// The field as it was last repaired, or `None` if it is being filled with none to fall back on. On a large map, or with
     /// many fields, that can take some ticks of the [budget](crate::CourserSettings::budget).
     pub fn field(&self) -> Option<&Field> {
         self.field.as_ref()
@@ -171,15 +171,21 @@ pub(in crate::plugin) fn repair(
             if can_wait && *allowance == 0 {
                 continue;
             }
-            let old = flow.field.take().filter(|field| field.profile() == profile);
-            // To give up is to fill afresh, so a repair that has begun may overdraw a little.
-            let granted = (*allowance).max(settings.budget / 4);
-            let mut left = granted;
-            flow.field =
-                old.and_then(|mut field| field.try_repair(&nav.map, &mut left).then_some(field));
-            *allowance = allowance.saturating_sub(granted - left);
-            let is_turn = refill.as_ref().is_none_or(|it| it.0 == entity) && *allowance > 0;
-            if flow.field.is_none() && (is_turn || !can_wait) {
+            let is_refilling = refill.as_ref().is_some_and(|it| it.0 == entity);
+            flow.field.take_if(|field| field.profile() != profile);
+            if let Some(field) = flow.field.as_mut().filter(|_| !is_refilling) {
+                // To give up is to fill afresh, so a repair that has begun may overdraw a little.
+                let granted = (*allowance).max(settings.budget / 4);
+                let mut left = granted;
+                let is_repaired = field.try_repair(&nav.map, &mut left);
+                *allowance = allowance.saturating_sub(granted - left);
+                if is_repaired {
+                    continue;
+                }
+                // One that was left half mended is of no map. Any other is just out of date.
+                flow.field.take_if(|field| field.is_current(nav));
+            }
+            if !can_wait || ((is_refilling || refill.is_none()) && *allowance > 0) {
                 let begun = refill.take_if(|it| it.0 == entity).map(|it| it.1);
                 let begun = begun.unwrap_or_else(|| {
                     Refill::begin(&nav.map, flow.seeds.clone(), profile, *allowance)

@@ -48,3 +48,15 @@ fn mining_a_wall_makes_only_those_search_again_whom_it_could_help() {
     assert_eq!(game.told(helped), [Told::Rerouted]);
     assert!(others.iter().all(|&agent| game.told(agent).is_empty()));
 }
+
+#[test]
+fn a_flow_field_is_filled_although_edits_outrun_the_journal() {
+    let mut game = Game::with(marsh(200, 3.0), CourserPlugin::default().with_budget(600));
+    let flow = game.app.world_mut().spawn(FlowField::toward([(100, 100)])).id();
+    let is_filled = (0..10).any(|tick| {
+        game.nav_mut().fill((10, 150), (49, 189), Terrain(tick % 2));
+        game.run(1);
+        game.app.world().get::<FlowField>(flow).unwrap().field().is_some()
+    });
+    assert!(is_filled);
+}

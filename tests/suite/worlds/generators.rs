@@ -258,6 +258,7 @@ pub fn cases(scale: Scale) -> impl Strategy<Value = Case> {
         }
         if scale == Scale::Tiles {
             unit.vertical = Vertical::ByLinks;
+            unit.weights[0] = unit.weights[0].max(rng.pick(&[0, 500]));
             unit.terrains[2] = unit.terrains[2].map(|it| if it == 100 { 300 } else { it });
         }
         // What is missing at first may arrive later, when the grid has made tables without it.
