@@ -92,7 +92,10 @@ fn main() -> Result<()> {
             Topic::Knights => routes::knights(),
             Topic::Walls => editing::walls(&maps),
             Topic::Dynamic => editing::dynamic(&args.data.join("dynamic"))?,
-            Topic::Plugin => plugin::crowd(&maps, args.threads),
+            Topic::Plugin => {
+                plugin::crowd(&maps, args.threads);
+                plugin::weighted(&maps, args.threads);
+            }
             Topic::Crowds => crowds::lifelong(&maps, &args.maps, args.steps),
             Topic::Fields => features::fields(&maps),
             Topic::Features => features::questions(),

@@ -9,10 +9,12 @@ use bevy_northstar::prelude as northstar;
 use crate::{
     maps::{self, Map},
     peers,
+    plain::Plain,
     table::{Table, percentile, timed},
 };
 
 const AGENTS: usize = 10_000;
+const CHOSEN: [&str; 4] = ["arena2", "brc202d", "Aftershock", "Berlin"];
 
 pub fn headless(threads: usize) -> App {
     let mut app = App::new();
@@ -87,8 +89,7 @@ pub fn crowd(maps: &[Map], threads: usize) {
     ];
     let title = format!("10,000 agents given goals at once, ms, with {threads} compute threads");
     let mut table = Table::new(&title, &columns);
-    let chosen = ["arena2", "brc202d", "Aftershock", "Berlin"];
-    for map in maps.iter().filter(|map| chosen.iter().any(|name| map.name.contains(name))) {
+    for map in maps.iter().filter(|map| CHOSEN.iter().any(|name| map.name.contains(name))) {
         let mut prepared = map.grid.clone();
         prepared.prepare();
         let pairs = maps::connected_pairs(&prepared, AGENTS);
@@ -114,6 +115,32 @@ pub fn crowd(maps: &[Map], threads: usize) {
                 percentile(&empty, 50) / 1e3,
             ],
         );
+    }
+    table.summarise("all", |_| true);
+}
+
+/// Bevy's pool is made once in a process, so run this once for each count of threads.
+pub fn weighted(maps: &[Map], threads: usize) {
+    let title =
+        format!("2,000 agents given goals on weighted maps, ms, with {threads} compute threads");
+    let mut table = Table::new(
+        &title,
+        &["`pathfinding`, one thread", "unprepared", "prepared", "its worst frame", "prepared ×"],
+    );
+    for map in maps.iter().filter(|map| CHOSEN.iter().any(|name| map.name.contains(name))) {
+        let grid = maps::weighted(&map.grid, maps::PATCHES);
+        let (mut prepared, plain) = (grid.clone(), Plain::new(&grid));
+        prepared.prepare();
+        let pairs = maps::connected_pairs(&prepared, 2000);
+        let theirs = 10.0
+            * timed(|| pairs.iter().step_by(10).filter_map(|it| plain.route(it.0, it.1)).count()).1;
+        let planning = |grid: &Grid| {
+            let runs = (0..3).map(|_| ours(grid.clone(), &pairs, threads)[1].clone());
+            runs.map(|frames| [frames.iter().sum(), percentile(&frames, 100)])
+                .fold([f64::MAX; 2], |a, b| if b < a { b } else { a })
+        };
+        let ([cold, _], [warm, worst]) = (planning(&grid), planning(&prepared));
+        table.row(&map.name, &[theirs / 1e3, cold / 1e3, warm / 1e3, worst / 1e3, theirs / warm]);
     }
     table.summarise("all", |_| true);
 }

@@ -10,9 +10,31 @@ use crate::{
 
 /// The unit's own map, which leaves out the cells where it would hang over the edge.
 pub(super) fn map(profile: &Profile, cells: &Cells) -> Cells<'static> {
-    let bounds = profile.footprint(cells.shape()).inset(cells.bounds);
-    let mut own =
-        Cells::new(bounds, bounds.cells().map(|at| dearest(profile, cells, at)).collect());
+    let footprint = profile.footprint(cells.shape());
+    let (bounds, whole) = (footprint.inset(cells.bounds), cells.bounds.width() as usize);
+    let (width, span) = (bounds.width() as usize, whole - bounds.width() as usize + 1);
+    let (mut terrain, mut changes) = (Vec::with_capacity(bounds.area()), vec![false; whole]);
+    for y in (0..bounds.height() as usize).take_while(|_| width > 0) {
+        // Where no row under the unit changes, it finds what it found a cell before. That does not
+        // hold if every other column is shifted.
+        changes.fill(cells.shape().parity_mask().x != 0);
+        for row in cells.terrain[y * whole..].chunks(whole).take(span) {
+            for ((changes, a), b) in changes[1..].iter_mut().zip(row).zip(&row[1..]) {
+                *changes |= a != b;
+            }
+        }
+        let (mut last, mut asks_until) = (Terrain::GROUND, span);
+        for x in 0..width {
+            if changes[x + span - 1] {
+                asks_until = x + span;
+            }
+            if x < asks_until {
+                last = dearest(profile, cells, bounds.min() + Cell::new(x as i32, y as i32));
+            }
+            terrain.push(last);
+        }
+    }
+    let mut own = Cells::new(bounds, terrain);
     own.lattice = cells.lattice;
     own
 }

@@ -48,10 +48,41 @@ impl MoveMasks {
                 masks.deltas[parity][index] = step.offset[parity].dot(stride);
             }
         }
-        if view.has_edges {
+        if view.has_edges && masks.ask_near_edges(view).is_none() {
             masks.ask_again(view, 0..view.node_count() as Node);
         }
         Some(masks)
+    }
+
+    /// Away from barriers and the ends of floors, a small walker moves as if there were none. `None`
+    /// for any other unit.
+    fn ask_near_edges(&mut self, view: &View) -> Option<()> {
+        let (bounds, lattice, moves) = (view.bounds(), view.lattice(), &view.moves);
+        let is_plain = !view.is_bulky()
+            && moves.only_walks()
+            && !moves.changes_floors()
+            && !view.body().minds_heights();
+        let legal = is_plain.then(|| legal_moves(moves))??;
+        let bytes = landings(view).into_iter().zip(view.openings());
+        self.landings = bytes
+            .map(|(byte, is_open)| if is_open { legal[usize::from(byte)] } else { 0 })
+            .collect();
+        let mut is_near = vec![false; view.node_count()];
+        for cell in bounds.cells().filter(|&cell| view.map().barriers.any_leaves(bounds, cell)) {
+            view.moves_affected_by(cell)
+                .filter_map(|it| bounds.node(it))
+                .for_each(|it| is_near[it as usize] = true);
+        }
+        for (y, row) in (bounds.min().y..).zip(is_near.chunks_mut(bounds.width().max(1) as usize)) {
+            if lattice.floor(ivec2(0, y - 1)) != lattice.floor(ivec2(0, y + 1)) {
+                row.fill(true);
+            }
+        }
+        self.ask_again(
+            view,
+            (0..).zip(is_near).filter_map(|(node, is_near)| is_near.then_some(node)),
+        );
+        Some(())
     }
 
     /// Asks the step rule about some nodes of a view with edges.

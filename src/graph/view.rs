@@ -140,6 +140,11 @@ impl<'map> View<'map> {
         self.profile.footprint(self.shape())
     }
 
+    /// Whether open terrain is not enough for it to stand on.
+    pub(super) fn is_bulky(&self) -> bool {
+        self.footing.is_some()
+    }
+
     /// Whether the unit can stand on a cell whose terrain is open.
     #[inline]
     pub(super) fn has_footing(&self, cell: Cell) -> bool {
@@ -164,7 +169,13 @@ impl<'map> View<'map> {
     /// About how much work keeping it took.
     #[cfg(plugin)]
     pub fn effort(&self) -> u64 {
-        self.node_count() as u64 * if self.has_edges { 24 } else { 1 } / 4
+        self.node_count() as u64
+            * if self.is_bulky() || self.moves.changes_floors() {
+                40
+            } else {
+                1 + 3 * u64::from(self.has_edges)
+            }
+            / 4
     }
 
     /// Whether any terrain is open to the unit.

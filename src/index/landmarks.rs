@@ -15,6 +15,7 @@ use crate::{
     graph::{Avoided, Direction, Effect, View},
     jobs::{Job, Meter},
     search::{AStar, Algorithm, Halt, LowerBound, Pool, SearchSpace, StopRule, Verdict},
+    tiles::{Fill, TileIndex, Tiled},
 };
 
 /// The distance of a cell that is out of reach. Longer ones are cut to it, which keeps them bounds.
@@ -117,18 +118,28 @@ impl Landmarks {
             meter.spend(SLICE / 2).await;
         }
         let (space, pool) = (SearchSpace::uninformed(view, Avoided::NONE), Pool::default());
-        let mut selection = FarthestPoint::new(seed);
+        let (mut selection, tiles) = (FarthestPoint::new(seed), TileIndex::new(view));
+        let tiled = tiles.as_ref().and_then(|tiles| tiles.of(view));
         while let Some((source, lane)) = selection.next_source() {
             for &direction in directions[..lane.map_or(1, |_| directions.len())].iter().rev() {
+                let mut recorder = Recorder {
+                    landmarks: &mut landmarks,
+                    selection: &mut selection,
+                    lane,
+                    direction,
+                };
+                if let Some(tiled) = &tiled
+                    && recorder.by_tiles(tiled, source, &meter).await
+                {
+                    continue;
+                }
                 let ends = (source, bounds.cell(source));
                 let mut search =
                     AStar::begin(&pool, &space, Algorithm::Dijkstra, ends, direction, &mut ());
-                let mut fill =
-                    Fill { landmarks: &mut landmarks, selection: &mut selection, lane, direction };
-                while search.advance(&space, &mut fill, &mut (), &mut (SLICE as u64))
+                while search.advance(&space, &mut recorder, &mut (), &mut (SLICE as u64))
                     == Halt::Paused
                 {
-                    meter.spend(SLICE).await;
+                    meter.spend(SLICE * search.effort(&space) as usize).await;
                 }
             }
         }
@@ -186,7 +197,7 @@ fn directions(view: &View) -> &'static [Direction] {
 }
 
 /// Fills in one landmark's distances, and offers each node as the next landmark.
-struct Fill<'a> {
+struct Recorder<'a> {
     landmarks: &'a mut Landmarks,
     selection: &'a mut FarthestPoint,
     /// `None` while looking for the first.
@@ -194,7 +205,31 @@ struct Fill<'a> {
     direction: Direction,
 }
 
-impl StopRule for Fill<'_> {
+impl Recorder<'_> {
+    /// `false` if the distances are too long for tiles.
+    async fn by_tiles(&mut self, tiled: &Tiled<'_>, source: Node, meter: &Meter) -> bool {
+        let Some(mut fill) = Fill::begin(tiled, self.direction, &[(source, 0)]) else {
+            return false;
+        };
+        let mut distances = Vec::new();
+        loop {
+            match fill.advance(tiled, &mut distances, &mut (SLICE as u64)) {
+                None => meter.spend(SLICE).await,
+                Some(true) => break,
+                Some(false) => return false,
+            }
+        }
+        for (first, slice) in (0..).step_by(SLICE).zip(distances.chunks(SLICE)) {
+            for (node, &cost) in (first..).zip(slice).filter(|it| *it.1 != u64::MAX) {
+                self.judge(node, cost / self.landmarks.unit);
+            }
+            meter.spend(SLICE / 3).await;
+        }
+        true
+    }
+}
+
+impl StopRule for Recorder<'_> {
     #[inline]
     fn judge(&mut self, node: Node, g: u64) -> Verdict {
         let (slot, distance) =

@@ -81,3 +81,19 @@ impl Fill {
         Some(true)
     }
 }
+
+#[cfg(plugin)]
+impl Tiled<'_> {
+    /// The cells of every tile that some edits may have changed.
+    pub fn cells_changed_by(
+        &self,
+        edits: impl Iterator<Item = crate::map::Edit>,
+    ) -> impl Iterator<Item = crate::geometry::Cell> {
+        let mut tiles = std::collections::BTreeSet::new();
+        for edit in edits {
+            self.tiling.each_change(self.view, edit, |tile, _| _ = tiles.insert(tile));
+        }
+        let origins = tiles.into_iter().map(|tile| self.tiling.origin(tile));
+        origins.flat_map(|origin| crate::geometry::cells_between(origin, origin + PITCH))
+    }
+}

@@ -44,7 +44,7 @@ impl Table {
                     table.ways.push(table.ways[same]);
                 }
                 (None, Some(spot)) => {
-                    dispatch!(tiled.level, simd => table.add(simd, steps, spot, &sides))
+                    dispatch!(tiled.level, simd => table.add(simd, steps, spot, &sides));
                 }
                 (None, None) => {
                     table.distances.extend(sides.iter().map(|_| Row::FAR));

@@ -1,7 +1,6 @@
 //! One view's tiles, with all that has been worked out about them.
 
 use std::{
-    collections::BTreeSet,
     ops::Range,
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
@@ -14,10 +13,10 @@ use super::{
     lanes::{FAR, LANES},
     steps::RowMoves,
     tables::Tables,
-    tiling::{PITCH, Tiling},
+    tiling::Tiling,
 };
 use crate::{
-    geometry::{Cell, cells_between, gcd},
+    geometry::{Cell, gcd},
     graph::{MoveMasks, View},
     map::Edit,
 };
@@ -53,19 +52,6 @@ impl Tiled<'_> {
     /// If it changes, the distances that a paused wavefront holds lose their meaning.
     pub(super) fn basis(&self) -> [u64; 2] {
         [self.generation, self.unit()]
-    }
-
-    /// The cells of every tile that some edits may have changed.
-    pub fn cells_changed_by(
-        &self,
-        edits: impl Iterator<Item = Edit>,
-    ) -> impl Iterator<Item = Cell> {
-        let mut tiles = BTreeSet::new();
-        edits.for_each(|edit| {
-            self.tiling.each_change(self.view, edit, |tile, _| _ = tiles.insert(tile));
-        });
-        let origins = tiles.into_iter().map(|tile| self.tiling.origin(tile));
-        origins.flat_map(|origin| cells_between(origin, origin + PITCH))
     }
 
     /// The [`Cost`](crate::Cost) of a distance of 1.

@@ -5,8 +5,8 @@
 
 use bevy::{
     core_pipeline::tonemapping::Tonemapping,
-    math::bounding::{Aabb3d, RayCast3d},
     prelude::*,
+    shape::{Aabb3d, RayCast3d},
 };
 use bevy_courser::{Plane, Rows, prelude::*};
 
