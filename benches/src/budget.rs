@@ -43,8 +43,7 @@ pub fn work() {
     ];
     let flyer = with(&town.clone().with_floors(64), Profile::flying);
     let knight = with(&marsh, |it| it.with_moves(Moves::Knight));
-    let mut grids =
-        [town.clone(), town, marsh.clone(), marsh, storeys::building(), knight, flyer];
+    let mut grids = [town.clone(), town, marsh.clone(), marsh, storeys::building(), knight, flyer];
     [1, 3, 4].into_iter().for_each(|nth| grids[nth].prepare());
     let columns = ["even", "prepared", "weighted", "prepared", "six floors", "knight", "flying"];
     let mut table = Table::new("Nanoseconds for each unit of work", &columns);

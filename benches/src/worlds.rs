@@ -81,11 +81,16 @@ fn each_question(side: u32) -> Vec<(&'static str, f64)> {
         [pass(), pass()][1] / pairs.len() as f64
     };
     let ends: Vec<_> = maps::open_cells(&town).take(80_000).collect();
-    let links: Vec<_> =
-        ends.as_chunks().0.iter().filter_map(|&[a, b]| Link::new(a, b, 5.0).ok()).collect();
+    let links: Vec<_> = ends
+        .as_chunks()
+        .0
+        .iter()
+        .filter_map(|&[a, b]| Link::new(a, b, 5.0).ok().filter(|_| a != b))
+        .collect();
     let linked = |count: usize| {
         let mut grid = town.clone();
-        let time = timed(|| grid.add_links(links.iter().copied().take(count))).1;
+        let (added, time) = timed(|| grid.add_links(links.iter().copied().take(count)));
+        added.expect("they are inside, and none is a loop");
         (grid, time)
     };
     let ((few, _), (many, _), (_, adding)) = (linked(400), linked(16_000), linked(40_000));

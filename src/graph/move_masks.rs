@@ -104,7 +104,14 @@ impl MoveMasks {
     /// Copies out the masks of some nodes.
     #[inline]
     pub fn read(&self, nodes: Range<usize>, masks: &mut [u32]) {
-        for (mask, &byte) in masks.iter_mut().zip(&self.landings[nodes]) {
+        let bytes = &self.landings[nodes];
+        // Most rows are all open, or all wall.
+        if let Ok(row) = <[u8; 16]>::try_from(bytes)
+            && row == [row[0]; 16]
+        {
+            return masks.fill(self.legal[usize::from(row[0])].into());
+        }
+        for (mask, &byte) in masks.iter_mut().zip(bytes) {
             *mask = self.legal[usize::from(byte)].into();
         }
     }

@@ -70,7 +70,9 @@ impl Grid {
         let check =
             |(a, b, barrier)| Ok((self.map.check_side([self.cell(a), self.cell(b)])?, barrier));
         let checked: Vec<_> = barriers.into_iter().map(check).collect::<Result<_, _>>()?;
-        self.map.edit_many(checked, |map, ([a, b], barrier), views| {
+        let changes =
+            checked.iter().filter(|it| self.map.cells().barrier(it.0) != Some(it.1)).count();
+        self.map.edit_counted(2 * changes, checked, |map, ([a, b], barrier), views| {
             map.set_barrier([a, b], Some(barrier), views);
             map.set_barrier([b, a], Some(barrier), views);
         });
@@ -109,8 +111,12 @@ impl Grid {
     /// # Errors
     /// If there is not one for each cell, or any is outside [`Grid::HEIGHTS`]. Then none is set.
     pub fn set_heights(&mut self, heights: &[f32]) -> Result<(), MapError> {
-        let cells = self.bounds().cells().zip(self.map.check_heights(heights)?);
-        self.map.edit_many(cells, |map, (cell, height), views| map.set_height(cell, height, views));
+        let mut cells: Vec<_> =
+            self.bounds().cells().zip(self.map.check_heights(heights)?).collect();
+        cells.retain(|&(cell, height)| self.map.cells().height(cell) != height);
+        self.map.edit_counted(cells.len(), cells, |map, (cell, height), views| {
+            map.set_height(cell, height, views)
+        });
         Ok(())
     }
 

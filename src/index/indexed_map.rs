@@ -208,15 +208,31 @@ impl IndexedMap {
         items: impl IntoIterator<Item = T>,
         edit: impl Fn(&mut Map, T, &mut Option<&mut Vec<IndexedView>>),
     ) {
-        // Following an edit costs as much as making the tables afresh for some dozens of cells.
-        let (mut items, most) =
-            (items.into_iter(), Journal::CAPACITY.max(self.bounds().area() / 64));
+        let (mut items, most) = (items.into_iter(), self.most_followed());
         let before = self.journal().revision();
         while self.journal().revision().edits_since(before) < most as u64 {
             let Some(item) = items.next() else { return };
             edit(&mut self.map, item, &mut Some(&mut self.views));
         }
         self.rebuild_after(|map| items.for_each(|item| edit(map, item, &mut None)));
+    }
+
+    /// The same, where so many of the items are known to be `changes`.
+    pub fn edit_counted<T>(
+        &mut self,
+        changes: usize,
+        items: impl IntoIterator<Item = T>,
+        edit: impl Fn(&mut Map, T, &mut Option<&mut Vec<IndexedView>>),
+    ) {
+        if changes < self.most_followed() {
+            return self.edit_many(items, edit);
+        }
+        self.rebuild_after(|map| items.into_iter().for_each(|item| edit(map, item, &mut None)));
+    }
+
+    /// Following an edit costs as much as making the tables afresh for some dozens of cells.
+    fn most_followed(&self) -> usize {
+        Journal::CAPACITY.max(self.bounds().area() / 64)
     }
 
     #[inline]

@@ -131,7 +131,8 @@ impl<Q: Queue, H: Fn(Node, Cell) -> u64, T: StopRule, W: Watcher> Frontier
         self.table
     }
 
-    #[inline]
+    #[expect(clippy::inline_always, reason = "plain A* takes a fifth longer with a call here")]
+    #[inline(always)]
     fn open(&mut self, Successor { node, cell, g, via }: Successor) {
         if self.queue.admits(self.table, node) {
             let h = (self.estimate)(node, cell);

@@ -68,13 +68,15 @@ impl<const MOVES: usize, const PRICED: bool> Graph for ByMoveMasks<'_, MOVES, PR
             let (node, further) = reach(via);
             let cell = from + masks.offsets[parity][via];
             let (step, via) = (|| &view.moves.list[via], via as Via);
-            if !(PRICED && view.prices.have_extras()) {
-                frontier.open(Successor { node, cell, g: further, via });
+            let g = if !(PRICED && view.prices.have_extras()) {
+                Some(further)
             } else if tolled >> via & 1 == 0 {
-                let g = further + step().length * view.surcharge(cell);
-                frontier.offer(Successor { node, cell, g, via });
-            } else if let Some((_, cost)) = view.take(step(), from, |_| true) {
-                frontier.offer(Successor { node, cell, g: g + cost, via });
+                Some(further + step().length * view.surcharge(cell))
+            } else {
+                view.take(step(), from, |_| true).map(|(_, cost)| g + cost)
+            };
+            if let Some(g) = g.filter(|&g| g == further || frontier.table().improves(node, g)) {
+                frontier.open(Successor { node, cell, g, via });
             }
         }
         if PRICED {

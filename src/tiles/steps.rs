@@ -25,6 +25,23 @@ pub(super) const WAYS: [IVec2; 8] = [
     ivec2(1, -1),
 ];
 
+/// A loop over the first 4 or 8 ways, written out so that each one's shift is compiled in.
+macro_rules! each_way {
+    ($count:expr, |$way:ident| $body:block) => {
+        each_way!($way, $body, 0 1 2 3);
+        if $count > 4 {
+            each_way!($way, $body, 4 5 6 7);
+        }
+    };
+    ($way:ident, $body:block, $($nth:literal)*) => {
+        $({
+            let $way: usize = $nth;
+            $body
+        })*
+    };
+}
+pub(super) use each_way;
+
 /// The neighbour of a spot, for a way that stays in the tile.
 #[inline]
 pub(super) fn next_to(spot: Spot, way: usize) -> Spot {
@@ -115,16 +132,13 @@ impl Steps {
         for y in 0..LANES {
             let lanes = &tiled.moves.lanes[view.moves.parity(origin + ivec2(0, y as i32))];
             let legal = legal.0[y].load(simd);
-            // A constant count lets each way's shift be compiled in.
-            for way in 0..8 {
-                if way < self.ways {
-                    let ([bits, lengths], offset) = (&lanes[way], WAYS[way]);
-                    let entered = prices[(y as i32 + 1 + offset.y) as usize].load(simd);
-                    let cost = lengths.load(simd) * beside(entered, offset.x, 0);
-                    let is_illegal = (legal & bits.load(simd)).min(cost).simd_eq(zero);
-                    self.costs[way].0[y].store(is_illegal.select(far, cost));
-                }
-            }
+            each_way!(self.ways, |way| {
+                let ([bits, lengths], offset) = (&lanes[way], WAYS[way]);
+                let entered = prices[(y as i32 + 1 + offset.y) as usize].load(simd);
+                let cost = lengths.load(simd) * beside(entered, offset.x, 0);
+                let is_illegal = (legal & bits.load(simd)).min(cost).simd_eq(zero);
+                self.costs[way].0[y].store(is_illegal.select(far, cost));
+            });
         }
     }
 

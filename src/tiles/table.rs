@@ -5,7 +5,7 @@ use fearless_simd::{dispatch, prelude::*, u32x16};
 use super::{
     Tiled,
     lanes::{FAR, LANES, Plane, Row, Spot, beside, ones},
-    steps::{Steps, WAYS, next_to},
+    steps::{Steps, WAYS, each_way, next_to},
     tiling::Tile,
 };
 use crate::graph::Direction;
@@ -67,13 +67,11 @@ impl Table {
             if here.simd_eq(FAR).all_true() {
                 continue;
             }
-            for way in 1..8 {
-                if way < steps.ways {
-                    let there = plane.0[(y as i32 + WAYS[way].y) as usize % LANES].load(simd);
-                    let by_way = beside(there, WAYS[way].x, 0) + steps.costs[way].0[y].load(simd);
-                    best = by_way.simd_eq(here).select(u32x16::splat(simd, way as u32), best);
-                }
-            }
+            each_way!(steps.ways, |way| {
+                let there = plane.0[(y as i32 + WAYS[way].y) as usize % LANES].load(simd);
+                let by_way = beside(there, WAYS[way].x, 0) + steps.costs[way].0[y].load(simd);
+                best = by_way.simd_eq(here).select(u32x16::splat(simd, way as u32), best);
+            });
             let word = packed[y / 8].load(simd) | best << (4 * (y as u32 % 8));
             packed[y / 8].store(word);
         }
