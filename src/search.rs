@@ -12,6 +12,7 @@ mod lower_bound;
 mod node_table;
 mod pool;
 mod queue;
+mod slots;
 mod successors;
 mod trace;
 

@@ -54,7 +54,14 @@ pub(super) fn fill(pool: &Pool, view: &View, goals: &[Node], distances: &mut [u6
     let visitor =
         Fill { distances: Shared::from_mut(distances).as_slice_of_cells(), unit: view.prices.unit };
     search.run(
-        &jps::Jps { visitor, bits, bounds: view.bounds(), goal: Cell::NEG_ONE, parents: &[] },
+        &jps::Jps {
+            visitor,
+            bits,
+            bounds: view.bounds(),
+            goal: Cell::NEG_ONE,
+            parents: &[],
+            slots: None,
+        },
         &mut { u64::MAX },
     );
 }

@@ -84,9 +84,11 @@ impl View<'_> {
     /// What cost layers add to that.
     #[inline]
     pub fn surcharge(&self, cell: Cell) -> u64 {
-        if self.layers.is_empty() {
-            return 0;
-        }
+        if self.layers.is_empty() { 0 } else { self.read_layers(cell) }
+    }
+
+    #[inline(never)]
+    fn read_layers(&self, cell: Cell) -> u64 {
         self.layers.at(self.footprint(), cell) * self.prices.hundredth
     }
 
@@ -226,6 +228,9 @@ impl View<'_> {
     /// The same with cost layers.
     pub fn full_cost_of(&self, step: Step) -> Option<Cost> {
         let cost = self.cost_of(step)?;
+        if self.layers.is_empty() {
+            return Some(cost);
+        }
         let extra = match self.move_between([step.from, step.to]) {
             Some(way) if step.kind != StepKind::Link => way.length * self.surcharge(step.to),
             _ => self.surcharge_by(LINK, step.to),

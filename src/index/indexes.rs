@@ -15,6 +15,7 @@ use crate::{
     graph::{Effect, Regions, View},
     jobs::Job,
     map::{Edit, Journal},
+    search::jps,
     tiles::TileIndex,
 };
 
@@ -169,7 +170,9 @@ impl Indexes {
         // Not in the edit that spent them, because freeing so much memory takes a while.
         self.hub_labels.built.take_if(|labels| labels.is_spent());
         // Tiles come first, since each slice of that work pays at once.
-        self.keep_up_tiles(view, budget, false, work);
+        if urgency == Urgency::WhenEarned {
+            self.keep_up_tiles(view, budget, false, work);
+        }
         while *work > 0
             && let Some(build) =
                 self.building().or_else(|| self.policy.due(view, self, budget, urgency))
@@ -197,7 +200,7 @@ impl Indexes {
         }
         let is_complete =
             self.hub_labels().is_some_and(AgingHubLabels::is_fresh) && !view.prices.linked;
-        if urgency == Urgency::Now && !is_complete {
+        if urgency == Urgency::Now && !is_complete && !jps::pays(view) {
             self.keep_up_tiles(view, budget, true, work);
         }
     }

@@ -89,9 +89,7 @@ impl Planner {
         journeys: &mut Query<&mut Journey>,
         budget: u64,
     ) {
-        // Each search of cells maps memory for the whole grid, so a huge one has fewer at a time.
-        let lanes = ((1 << 25) / nav.bounds().area().max(1)).clamp(2, LANES);
-        let free = self.lanes[..lanes].iter().filter(|lane| lane.paused.is_none()).count();
+        let free = self.lanes.iter().filter(|lane| lane.paused.is_none()).count();
         let mut turn = 0;
         for _ in 0..free * BATCH {
             let Some(agent) = self.queue.pop().map(Entity::from) else { break };
@@ -100,10 +98,10 @@ impl Planner {
                 continue;
             }
             self.keep_profile(nav, &journey.state);
-            while self.lanes[turn % lanes].paused.is_some() {
+            while self.lanes[turn % LANES].paused.is_some() {
                 turn += 1;
             }
-            self.lanes[turn % lanes].dealt.push_back(agent);
+            self.lanes[turn % LANES].dealt.push_back(agent);
             turn += 1;
             if self.owed >= budget {
                 break;

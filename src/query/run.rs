@@ -163,7 +163,10 @@ impl Run {
             let (before, crossed) = (*work, search.crossings());
             let outcome = search.advance(&view.tiled()?, &problem.avoided, work);
             *expanded += search.crossings() - crossed;
-            view.indexes().inspect(|indexes| indexes.note_demand_on_tiles(before - *work));
+            // Where it gives up, tables everywhere are what would help, and measuring landmarks earns those.
+            let wasted = if matches!(outcome, Some(Outcome::GivenUp)) { 8 } else { 1 };
+            view.indexes()
+                .inspect(|indexes| indexes.note_demand_on_tiles(wasted * (before - *work)));
             *self = match outcome? {
                 Outcome::Found { legs, distance, end } => {
                     return Some(Ok(Found { legs, distance, end: view.bounds().node(end)? }));
@@ -171,7 +174,7 @@ impl Run {
                 Outcome::Unreachable if !setting.request.approach.or_closest => {
                     return Some(Err(NoRoute::Unreachable));
                 }
-                Outcome::Unreachable | Outcome::TooFar => {
+                Outcome::Unreachable | Outcome::GivenUp => {
                     Self::by_cells(setting, problem, Algorithm::AStar, None, watcher)
                 }
                 Outcome::Outdated => Self::by_tiles(setting, problem, work),
@@ -193,8 +196,8 @@ impl Run {
         let allowed = work.div_ceil(effort).min(patience.unwrap_or(u64::MAX));
         let mut left = allowed;
         let halt = match (&mut *self, &problem.ends) {
-            (Self::OneWay { search, .. }, &Ends::One(mut goal)) => {
-                search.advance(space, &mut goal, watcher, &mut left)
+            (Self::OneWay { search, .. }, &Ends::One(goal)) => {
+                search.advance(space, &mut search.slot(goal), watcher, &mut left)
             }
             (Self::OneWay { search, best, .. }, Ends::Many(ends)) => search.advance(
                 space,
@@ -225,7 +228,7 @@ impl Run {
             Self::OneWay { search, best, .. } => {
                 let end = best.reached.or(goal).or(best.closest.map(|(.., node)| node))?;
                 Some(Found {
-                    distance: search.scratch.table.g(end)?,
+                    distance: search.scratch.table.g(search.slot(end))?,
                     legs: search.legs(space, end),
                     end,
                 })

@@ -112,7 +112,24 @@ pub(crate) fn cost(
     costs(view, start, legs, allow).map(|[bare, surcharge]| bare + surcharge)
 }
 
-/// The same in two parts: without cost layers, and what those add.
+/// The same for moves alone, with no cell to keep off. It is quicker, but may refuse any that pay a toll.
+#[inline]
+pub(crate) fn cost_of_walk(
+    view: &View,
+    start: Cell,
+    legs: impl IntoIterator<Item = Leg>,
+) -> Option<u64> {
+    let Some(masks) = view.masks.as_deref().filter(|_| !view.moves.changes_floors()) else {
+        return cost(view, start, legs, |_| true);
+    };
+    let run = |(node, sum), leg: Leg| {
+        let (end, cost) = view.run(masks, node, view.moves.position(leg.offset)?, leg.count)?;
+        Some((end, sum + cost))
+    };
+    legs.into_iter().try_fold((view.bounds().node(start)?, 0), run).map(|(_, sum)| sum)
+}
+
+/// [`cost`] in two parts: without cost layers, and what those add.
 #[inline]
 pub(crate) fn costs(
     view: &View,

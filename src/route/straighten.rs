@@ -24,15 +24,11 @@ pub(crate) fn straighten(view: &View, avoided: &Avoided, start: Cell, legs: &mut
     }
     let cost = |from: IVec2, legs: [Leg; 2]| {
         let from = view.shape().to_cell(from);
-        let Some(masks) =
-            view.masks.as_deref().filter(|_| avoided.is_empty() && !view.moves.changes_floors())
-        else {
-            return legs::cost(view, from, legs, |cell| avoided.allows(view, cell));
-        };
-        let run =
-            |node, leg: Leg| view.run(masks, node, view.moves.position(leg.offset)?, leg.count);
-        let (turn, first) = run(view.bounds().node(from)?, legs[0])?;
-        Some(first + run(turn, legs[1])?.1)
+        if avoided.is_empty() {
+            legs::cost_of_walk(view, from, legs)
+        } else {
+            legs::cost(view, from, legs, |cell| avoided.allows(view, cell))
+        }
     };
     let is_even = view.prices.is_uniform() && !view.moves.changes_floors();
     swap_legs(view.shape().to_axial(start), legs, |from, first, second| {

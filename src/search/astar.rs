@@ -9,6 +9,7 @@ use super::{
     jps::{self, Jps},
     pool::Lease,
     queue::{Buckets, Queue},
+    slots::{MOST_DIRECT, Slots},
     successors::{ByMoveMasks, ByStepRule, ByWideMasks},
 };
 use crate::{
@@ -49,19 +50,20 @@ pub(crate) struct AStar {
     order: Order,
     direction: Direction,
     jumps: bool,
+    slots: Option<Box<Slots>>,
     /// What its units, its heuristic and the size of its queue go by.
     prices: [u64; 3],
 }
 
 impl AStar {
     /// Queues the source. `ends` holds it and the cell to aim at.
-    pub fn begin(
+    pub fn begin<W: Watcher>(
         pool: &Pool,
         space: &SearchSpace<impl LowerBound>,
         algorithm: Algorithm,
         (source, aim): (Node, Cell),
         direction: Direction,
-        watcher: &mut impl Watcher,
+        watcher: &mut W,
     ) -> Self {
         let SearchSpace { view, estimator, avoided, bits } = *space;
         let dearest_step = view.dearest_move();
@@ -81,7 +83,13 @@ impl AStar {
             }
             _ => Order::Buckets,
         };
+        // A watcher and a lower bound need the nodes themselves.
+        let has_slots = jumps
+            && view.node_count() > MOST_DIRECT
+            && !W::WATCHES
+            && estimator.lower_bound.is_none();
         let mut search = Self {
+            slots: has_slots.then(Box::default),
             scratch: pool.lease(),
             source,
             aim,
@@ -90,7 +98,8 @@ impl AStar {
             jumps,
             prices: price_range(view),
         };
-        let first = Successor { node: source, cell: view.bounds().cell(source), g: 0, via: 0 };
+        let first =
+            Successor { node: search.slot(source), cell: view.bounds().cell(source), g: 0, via: 0 };
         let h = search.estimate(space, first.cell);
         let Scratch { table, buckets, heap, fifo, parents, .. } = &mut *search.scratch;
         if jumps && parents.len() < view.node_count() {
@@ -99,7 +108,8 @@ impl AStar {
         let dearest = dearest_step + view.prices.dearest_link;
         let longest = (view.node_count() as u64).saturating_mul(dearest);
         table.begin(view.node_count(), longest.min(NodeTable::LONGEST + dearest));
-        for &node in avoided.nodes() {
+        // Jumps find the avoided nodes closed in their bits.
+        for &node in avoided.nodes().iter().filter(|_| !jumps) {
             table.avoid(node);
         }
         let (estimate, stop_rule) = (|_, _| h, &mut { source });
@@ -125,14 +135,19 @@ impl AStar {
     pub fn effort(&self, space: &SearchSpace<impl LowerBound>) -> u64 {
         let view = space.view;
         match view.masks {
-            // On a huge map, every jump misses the cache.
-            _ if self.jumps => jps::EFFORT + (view.node_count() as u64 >> 20),
+            _ if self.jumps => jps::EFFORT * if self.slots.is_some() { 3 } else { 2 } / 2,
             Some(_) if space.avoided.is_empty() => 1 + u64::from(self.order == Order::Heap),
             None if view.wide_masks.is_some() && space.avoided.is_empty() => {
                 view.moves.list.len() as u64 / 4
             }
             _ => view.step_rule_effort(),
         }
+    }
+
+    /// What its table and its stop rule know a node by.
+    #[inline]
+    pub fn slot(&self, node: Node) -> Node {
+        Slots::of(self.slots.as_deref(), node)
     }
 
     pub fn jumps(&self) -> bool {
@@ -195,6 +210,7 @@ impl AStar {
                 bounds: view.bounds(),
                 goal: aim - view.bounds().min(),
                 parents,
+                slots: self.slots.as_deref(),
             };
             if metric == Some(view.tightest.0) {
                 let estimate = move |node, cell| {
@@ -248,9 +264,8 @@ impl AStar {
             return jps::legs(
                 bits.connectivity,
                 space.view.bounds(),
-                &self.scratch.parents,
-                self.source,
-                node,
+                (&self.scratch.parents, self.slots.as_deref()),
+                [self.source, node],
             );
         }
         let mut legs = legs::reversed(std::iter::from_fn(|| {

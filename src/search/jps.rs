@@ -7,7 +7,7 @@ use std::cell::Cell as Shared;
 
 use glam::{IVec2, ivec2};
 
-use super::{Frontier, Graph, Successor};
+use super::{Frontier, Graph, Successor, slots::Slots};
 use crate::{
     geometry::{Bounds, Connectivity, DIAGONAL, DIRECTIONS, Node, STRAIGHT},
     graph::{BitGrid, Via, View},
@@ -54,6 +54,8 @@ pub(crate) struct Jps<'a, P> {
     /// Counted from the grid's first cell.
     pub goal: IVec2,
     pub parents: &'a [Shared<Node>],
+    /// With these, the frontier and the `parents` know each node by its slot.
+    pub slots: Option<&'a Slots>,
 }
 
 /// The node being expanded.
@@ -77,7 +79,7 @@ macro_rules! toward {
 
 impl<P: ScanVisitor> Graph for Jps<'_, P> {
     fn expand(&self, node: Node, g: u64, via: Via, frontier: &mut impl Frontier) {
-        let at = self.bounds.local(node);
+        let at = self.bounds.local(Slots::node(self.slots, node));
         let reach = 8 + ((g + self.bits.connectivity.length(at, self.goal)) / STRAIGHT) as i32;
         let origin = Origin { node, reach: if P::EVERYWHERE { i32::MAX } else { reach } };
         let connectivity = self.bits.connectivity;
@@ -213,7 +215,7 @@ impl<P: ScanVisitor> Jps<'_, P> {
 
     #[inline]
     fn offer(&self, origin: Origin, at: IVec2, g: u64, via: Via, frontier: &mut impl Frontier) {
-        let node = self.node(at);
+        let node = Slots::of(self.slots, self.node(at));
         if frontier.table().improves(node, g) {
             frontier.open(Successor { node, cell: at + self.bounds.min(), g, via });
             // The queue may have refused a node that it has expanded already.
@@ -239,17 +241,17 @@ const fn via_of(x: i32, y: i32) -> Via {
 pub(crate) fn legs(
     connectivity: Connectivity,
     bounds: Bounds,
-    parents: &[Node],
-    source: Node,
-    mut node: Node,
+    (parents, slots): (&[Node], Option<&Slots>),
+    ends: [Node; 2],
 ) -> Vec<Leg> {
-    let mut legs = Vec::with_capacity(32);
+    let ([source, mut node], mut legs) =
+        (ends.map(|end| Slots::of(slots, end)), Vec::with_capacity(32));
     while node != source {
         let parent = parents[node as usize];
         connectivity.append(
             &mut legs,
-            bounds.local(node),
-            bounds.local(parent),
+            bounds.local(Slots::node(slots, node)),
+            bounds.local(Slots::node(slots, parent)),
             LegOrder::TRAILING_FIRST,
         );
         node = parent;

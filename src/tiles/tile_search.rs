@@ -24,6 +24,9 @@ use crate::{
 /// Landmarks are not worth choosing for a goal that is fewer cells away.
 const NEAR: i32 = 2 * PITCH;
 
+/// After so much work it looks at how it is getting on.
+const SLICE: u64 = 2048;
+
 pub(crate) enum Outcome {
     /// The distance is in the view's units.
     Found {
@@ -32,8 +35,8 @@ pub(crate) enum Outcome {
         end: Cell,
     },
     Unreachable,
-    /// Any route costs more than a lane holds.
-    TooFar,
+    /// A search of cells must take over: any route costs more than a lane holds, or tiles do not pay.
+    GivenUp,
     /// An edit has spoilt the route that it found.
     Outdated,
 }
@@ -185,16 +188,24 @@ impl TileSearch {
     pub fn advance(&mut self, tiled: &Tiled, avoided: &Avoided, work: &mut u64) -> Option<Outcome> {
         loop {
             let aim = Aim { start: self.start, formula: self.formula?, readings: &self.readings };
-            match self.wavefront.advance(tiled, &aim, (avoided, Some(self.near.tile)), work) {
+            let (slice, mut left) = ((*work).min(SLICE), (*work).min(SLICE));
+            let halt =
+                self.wavefront.advance(tiled, &aim, (avoided, Some(self.near.tile)), &mut left);
+            *work -= slice - left;
+            match halt {
                 Halt::Stopped => self.meet(tiled),
-                Halt::Paused => return None,
+                Halt::Paused if !self.has_seen_edits && self.wavefront.is_churning() => {
+                    return Some(Outcome::GivenUp);
+                }
+                Halt::Paused if *work == 0 => return None,
+                Halt::Paused => {}
                 Halt::Exhausted => break,
             }
         }
         let distance = self.wavefront.bound;
         if distance == FAR {
             return Some(if self.wavefront.may_have_saturated(tiled) {
-                Outcome::TooFar
+                Outcome::GivenUp
             } else {
                 Outcome::Unreachable
             });
@@ -208,7 +219,7 @@ impl TileSearch {
             !self.has_seen_edits || cost().map(|it| it * tiled.scale) == Some(distance.into())
         });
         debug_assert!(found.is_some() || self.has_seen_edits, "only an edit can spoil a route");
-        let spoilt = if self.has_seen_edits { Outcome::Outdated } else { Outcome::TooFar };
+        let spoilt = if self.has_seen_edits { Outcome::Outdated } else { Outcome::GivenUp };
         let distance = u64::from(distance) / tiled.scale;
         Some(found.map_or(spoilt, |(legs, end)| Outcome::Found { legs, distance, end }))
     }

@@ -110,6 +110,8 @@ pub(super) struct Wavefront {
     /// It ends when no key is less.
     pub bound: u32,
     pub crossings: u64,
+    /// How many of those had no table.
+    sweeps: usize,
     pub steps: Steps,
     pub plane: Plane,
     lowered: Vec<Row>,
@@ -130,6 +132,7 @@ impl Default for Wavefront {
             pushes: 0,
             bound: FAR,
             crossings: 0,
+            sweeps: 0,
             steps: Steps::default(),
             plane: Plane::FAR,
             lowered: Vec::new(),
@@ -154,7 +157,8 @@ impl Wavefront {
         self.distances.clear();
         self.estimates.clear();
         self.queue.clear();
-        (self.direction, self.bound, self.pushes, self.crossings) = (direction, FAR, 0, 0);
+        (self.direction, self.bound) = (direction, FAR);
+        (self.pushes, self.crossings, self.sweeps) = (0, 0, 0);
         let tiling = tiled.tiling;
         self.tiles.resize(tiling.tile_limit(), TileState::UNSEEN);
         self.seeds.clear();
@@ -206,6 +210,12 @@ impl Wavefront {
                 (u64::from(key) << COUNT_BITS | count) << TILE_BITS | u64::from(tile),
             ));
         }
+    }
+
+    /// Whether it sweeps the same tiles so often that a search of cells would be quicker, as in a
+    /// maze of single cells. On game maps and among rooms it sweeps each once or twice.
+    pub fn is_churning(&self) -> bool {
+        self.sweeps > 64 + 3 * self.listed.len()
     }
 
     /// Every port whose F is less has its true distance.
@@ -369,7 +379,7 @@ impl Wavefront {
                 for (lowered, (_, spots)) in self.lowered.iter_mut().zip(tiling.sides(tile)) {
                     *lowered = self.plane.gather(spots);
                 }
-                effort = SWEEP_EFFORT;
+                (effort, self.sweeps) = (SWEEP_EFFORT, self.sweeps + 1);
             }
         }
         for (nth, beyond) in tiling.neighbours(tile).into_iter().enumerate() {

@@ -168,3 +168,23 @@ fn a_layer_that_falls_at_the_exit_of_a_link_makes_that_link_cheaper() {
     grid.upkeep(&mut 10_000_000);
     assert_eq!(assert_shortest(&grid, (0, 120), (190, 190)).cost().to_string(), "137.57");
 }
+
+#[test]
+fn jumps_on_a_huge_map_find_the_routes_that_a_star_does() {
+    let mut grid = Grid::new(2100, 2100);
+    for x in (20..400).step_by(30) {
+        grid.fill((x, x % 60), (x + 3, 300 + x % 60), Terrain::WALL);
+    }
+    let request = Request::new((2, 150), (420, 180));
+    let plain =
+        |request: &Request| grid.find(&request.clone().with_algorithm(Algorithm::AStar)).unwrap();
+    let avoiding = request.clone().avoiding(plain(&request).cells().skip(200).take(3));
+    for request in [request, avoiding] {
+        let route = grid.find(&request).unwrap();
+        assert_eq!(route.cost(), plain(&request).cost());
+        assert!(
+            route.expanded() < 1000
+                && route.cells().all(|it| grid.is_open(it) && !request.avoided().contains(&it))
+        );
+    }
+}
