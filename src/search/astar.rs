@@ -135,7 +135,8 @@ impl AStar {
     pub fn effort(&self, space: &SearchSpace<impl LowerBound>) -> u64 {
         let view = space.view;
         match view.masks {
-            _ if self.jumps => jps::EFFORT * if self.slots.is_some() { 3 } else { 2 } / 2,
+            // On a huge map, jumps are long and miss the cache.
+            _ if self.jumps => jps::EFFORT * if self.slots.is_some() { 3 } else { 1 },
             Some(_) if space.avoided.is_empty() => 1 + u64::from(self.order == Order::Heap),
             None if view.wide_masks.is_some() && space.avoided.is_empty() => {
                 view.moves.list.len() as u64 / 4

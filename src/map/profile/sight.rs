@@ -41,7 +41,8 @@ impl Profile {
     pub(crate) fn is_opaque(&self, kind: Kind) -> bool {
         self.0.opaque.get(&kind).copied().unwrap_or_else(|| match kind {
             Kind::Barrier(barrier) => barrier != Barrier::FENCE,
-            _ => self.price_for(kind).is_none(),
+            Kind::Terrain(terrain) => self.price(terrain) == 0,
+            Kind::Link(_) => self.price_for(kind).is_none(),
         })
     }
 }

@@ -10,11 +10,11 @@ use crate::Rng;
 /// What [`play`] gives for each seed. Only a change that is meant to alter how games play out may
 /// change these, and CHANGELOG.md must then say so.
 #[cfg(not(bevy_0_20))]
-const PINNED: [u64; 3] = [0xc7f7_b4f7_c194_7a61, 0xf9c4_3a81_90da_6eb2, 0x2bb0_73ad_c99b_e67a];
+const PINNED: [u64; 3] = [0x6b5b_f09b_ad55_575d, 0x2fff_01cc_89b3_f095, 0x2c0b_df80_955a_fea0];
 /// Agents that tie are served in the order of Bevy's queries, and smoothed lines are rounded by
 /// `glam`. Both differ between versions.
 #[cfg(bevy_0_20)]
-const PINNED: [u64; 3] = [0x78b6_cda3_fa4a_0758, 0x08a5_0899_8e87_d3d6, 0x58a2_6f6f_bf12_dfda];
+const PINNED: [u64; 3] = [0x104d_6a07_d329_9d91, 0x2026_d57a_48a3_e052, 0x82d4_76f7_3d65_918c];
 const TICKS: u32 = 2400;
 const SIDE: usize = 64;
 const MUD: Terrain = Terrain(2);
