@@ -84,10 +84,10 @@ impl<'a> Repair<'a> {
         if let Some(masks) = view.wide_masks.as_deref().filter(is_symmetric) {
             let (price, unit) = (view.price(cell) + view.surcharge(cell), view.prices.unit);
             masks.each_move(node, view.moves.parity(cell), |via, source| {
-                visit(self, source, masks.lengths[via] * price * unit)
+                visit(self, source, masks.lengths[via] * price * unit);
             });
             return view.each_link(cell, Direction::Backward, |(source, _), cost| {
-                visit(self, source, cost * unit)
+                visit(self, source, cost * unit);
             });
         }
         view.each_step(

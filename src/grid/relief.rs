@@ -115,7 +115,7 @@ impl Grid {
             self.bounds().cells().zip(self.map.check_heights(heights)?).collect();
         cells.retain(|&(cell, height)| self.map.cells().height(cell) != height);
         self.map.edit_counted(cells.len(), cells, |map, (cell, height), views| {
-            map.set_height(cell, height, views)
+            map.set_height(cell, height, views);
         });
         Ok(())
     }

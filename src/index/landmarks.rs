@@ -118,8 +118,8 @@ impl Landmarks {
             meter.spend(SLICE / 2).await;
         }
         let (space, pool) = (SearchSpace::uninformed(view, Avoided::NONE), Pool::default());
-        let (mut selection, tiles) = (FarthestPoint::new(seed), TileIndex::new(view));
-        let tiled = tiles.as_ref().and_then(|tiles| tiles.of(view));
+        let (mut selection, index) = (FarthestPoint::new(seed), TileIndex::new(view));
+        let tiled = index.as_ref().and_then(|index| index.of(view));
         while let Some((source, lane)) = selection.next_source() {
             for &direction in directions[..lane.map_or(1, |_| directions.len())].iter().rev() {
                 let mut recorder = Recorder {
