@@ -65,7 +65,7 @@ pub(in crate::plugin) fn take_back(
                 journey.grid().and_then(|grid| grids.get_mut(grid).ok())
             && journey.state.is_handed_over()
         {
-            let (cell, point) = nav.locate(journey.read(nav, transform.translation));
+            let (cell, point) = journey.locate(nav, journey.read(nav, transform.translation));
             if journey.state.take_back(cell, point) {
                 journey.find(nav, &transform);
                 journey.state.give_up_lost_link(entity.into(), &nav.map, &mut planner.queue);

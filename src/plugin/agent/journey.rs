@@ -8,6 +8,7 @@ use glam::{Vec2, Vec3, Vec4Swizzles};
 use crate::{
     agent::{AgentState, Point, Status},
     geometry::{Cell, Cost, Floors, Step},
+    graph::Body,
     plugin::{
         Displaced, NavGrid, RouteFailed, goal::record::GoalRecord, nav_grid::binding::GridBinding,
     },
@@ -139,11 +140,25 @@ impl Journey {
         transform: &Transform,
     ) -> (Cell, Point) {
         (self.shown.flat, self.shown.level) = self.read(nav, transform.translation);
-        let (cell, point) = nav.locate((self.shown.flat, self.shown.level));
+        let (cell, point) = self.locate(nav, (self.shown.flat, self.shown.level));
         self.state.pose.shown = point;
         // Stacked floors have an edge cell for every position, however far off.
         let is_near = nav.stack().is_none() || (point - nav.centre(cell)).xy().length() < 2.0;
         (if is_near { cell } else { Cell::MIN }, point)
+    }
+
+    /// The cell and point of what has been [read](Self::read). The middle of one who is several floors
+    /// tall may be above the cell that it stands on.
+    pub(super) fn locate(&self, nav: &NavGrid, read: (Vec2, f32)) -> (Cell, Point) {
+        let ((cell, point), profile) = (nav.locate(read), self.state.profile(&nav.map));
+        let (body, lattice) = (Body { cells: nav.map.cells(), profile }, nav.map.lattice());
+        let tall =
+            if nav.stack().is_some() && body.needs_support() { profile.headroom() } else { 0 };
+        let mut below = (0..tall).map(|floors| lattice.raise(cell, -floors));
+        below.find(|&feet| body.can_stand(feet)).map_or((cell, point), |feet| {
+            let ground = nav.centre(feet);
+            (feet, point.with_z(ground.z).with_w(ground.w))
+        })
     }
 
     /// Has it keep the height above the ground at which it has been [found](Self::find).

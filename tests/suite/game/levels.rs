@@ -174,3 +174,17 @@ fn a_barrier_turns_back_a_flyer_that_has_just_set_off_upward() {
     game.run(40);
     assert_eq!((game.cell(agent), game.count(Told::Arrived)), ((0, 0), 0));
 }
+
+#[test]
+fn a_tall_walker_whose_middle_is_a_floor_up_stands_on_the_ground() {
+    let mut grid = Grid::new_3d(4, 1, 4);
+    grid.fill((0, 0, 0), (3, 0, 0), Terrain::WALL);
+    let mut game = Game::new(grid);
+    game.nav_mut().layout = Layout::new(1.0).with_floors(1, 1.0);
+    let tall = Profile::default().with_voxel_steps(1, 1).unwrap().with_headroom(2).unwrap();
+    let middle = Transform::from_translation(game.nav().position((0, 0, 1)) + Vec3::Z);
+    let agent = game.spawn((0, 0), (tall, middle, Goal::at_3d((3, 0, 1))));
+    game.run(100);
+    assert_eq!(game.told(agent), [Told::Arrived]);
+    assert_eq!(game.position(agent), game.nav().position((3, 0, 1)) + Vec3::Z);
+}
