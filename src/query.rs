@@ -4,7 +4,8 @@
 //!
 //! 1. [`problem`] finds where the route may end, and regions refuse a goal that is cut off.
 //! 2. [`lookup`] tries a freespace route, and then hub labels.
-//! 3. [`run`] searches: by jumps where those pay, and else over tiles. Moves that tiles cannot hold get A\*.
+//! 3. [`run`] searches: by jumps where those pay, and else over tiles. A\* serves moves that
+//!    tiles cannot hold, and takes over in narrow mazes.
 //!
 //! A named algorithm or heuristic goes straight to the search.
 

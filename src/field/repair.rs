@@ -79,25 +79,8 @@ impl<'a> Repair<'a> {
 
     /// Visits each node with a step to this one, and what that step costs.
     fn each_source(&mut self, node: Node, mut visit: impl FnMut(&mut Self, Node, u64)) {
-        let (view, cell) = (self.view, self.view.bounds().cell(node));
-        let is_symmetric = |_: &_| view.is_reversible() && view.moves.has_symmetric_lengths();
-        if let Some(masks) = view.wide_masks.as_deref().filter(is_symmetric) {
-            let (price, unit) = (view.price(cell) + view.surcharge(cell), view.prices.unit);
-            masks.each_move(node, view.moves.parity(cell), |via, source| {
-                visit(self, source, masks.lengths[via] * price * unit);
-            });
-            return view.each_link(cell, Direction::Backward, |(source, _), cost| {
-                visit(self, source, cost * unit);
-            });
-        }
-        view.each_step(
-            cell,
-            Direction::Backward,
-            |_| true,
-            |(source, _), cost, _| {
-                visit(self, source, cost * view.prices.unit);
-            },
-        );
+        let view = self.view;
+        view.each_source(node, |source, cost| visit(self, source, cost * view.prices.unit));
     }
 
     /// A cell's distance, going by its neighbours'.

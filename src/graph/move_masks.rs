@@ -215,6 +215,22 @@ impl View<'_> {
         Some((node, prices * masks.lengths[via]))
     }
 
+    /// Visits each node with a move or a link to an open one, and what that step costs.
+    #[inline]
+    pub fn each_source(&self, node: Node, mut visit: impl FnMut(Node, u64)) {
+        let cell = self.bounds().cell(node);
+        let is_symmetric = |_: &_| self.is_reversible() && self.moves.has_symmetric_lengths();
+        if let Some(masks) = self.wide_masks.as_deref().filter(is_symmetric) {
+            let price = self.price(cell) + self.surcharge(cell);
+            masks.each_move(node, self.moves.parity(cell), |via, source| {
+                visit(source, masks.lengths[via] * price);
+            });
+        } else {
+            self.each_move(cell, Direction::Backward, |_| true, |end, cost, _| visit(end.0, cost));
+        }
+        self.each_link(cell, Direction::Backward, |end, cost| visit(end.0, cost));
+    }
+
     /// Visits the node that each legal move from an open one leads to.
     #[inline]
     pub fn each_exit(&self, node: Node, mut visit: impl FnMut(Node)) {

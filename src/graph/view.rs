@@ -169,13 +169,14 @@ impl<'map> View<'map> {
     /// About how much work keeping it took.
     #[cfg(plugin)]
     pub fn effort(&self) -> u64 {
-        self.node_count() as u64
-            * if self.is_bulky() || self.moves.changes_floors() {
-                40
-            } else {
-                1 + 3 * u64::from(self.has_edges)
-            }
-            / 4
+        let cells = self.node_count() as u64;
+        if self.is_bulky() || self.moves.changes_floors() {
+            10 * cells
+        } else if self.has_edges {
+            cells
+        } else {
+            cells / 4
+        }
     }
 
     /// Whether any terrain is open to the unit.

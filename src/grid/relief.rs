@@ -111,10 +111,10 @@ impl Grid {
     /// # Errors
     /// If there is not one for each cell, or any is outside [`Grid::HEIGHTS`]. Then none is set.
     pub fn set_heights(&mut self, heights: &[f32]) -> Result<(), MapError> {
-        let mut cells: Vec<_> =
-            self.bounds().cells().zip(self.map.check_heights(heights)?).collect();
-        cells.retain(|&(cell, height)| self.map.cells().height(cell) != height);
-        self.map.edit_counted(cells.len(), cells, |map, (cell, height), views| {
+        let cells = self.bounds().cells().zip(self.map.check_heights(heights)?);
+        let changes: Vec<_> =
+            cells.filter(|&(cell, height)| self.map.cells().height(cell) != height).collect();
+        self.map.edit_counted(changes.len(), changes, |map, (cell, height), views| {
             map.set_height(cell, height, views);
         });
         Ok(())

@@ -164,9 +164,9 @@ impl Run {
             let outcome = search.advance(&view.tiled()?, &problem.avoided, work);
             *expanded += search.crossings() - crossed;
             // Where it gives up, tables everywhere are what would help, and measuring landmarks earns those.
-            let wasted = if matches!(outcome, Some(Outcome::GivenUp)) { 8 } else { 1 };
+            let weight = if matches!(outcome, Some(Outcome::GivenUp)) { 8 } else { 1 };
             view.indexes()
-                .inspect(|indexes| indexes.note_demand_on_tiles(wasted * (before - *work)));
+                .inspect(|indexes| indexes.note_demand_on_tiles(weight * (before - *work)));
             *self = match outcome? {
                 Outcome::Found { legs, distance, end } => {
                     return Some(Ok(Found { legs, distance, end: view.bounds().node(end)? }));

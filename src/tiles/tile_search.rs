@@ -188,7 +188,8 @@ impl TileSearch {
     pub fn advance(&mut self, tiled: &Tiled, avoided: &Avoided, work: &mut u64) -> Option<Outcome> {
         loop {
             let aim = Aim { start: self.start, formula: self.formula?, readings: &self.readings };
-            let (slice, mut left) = ((*work).min(SLICE), (*work).min(SLICE));
+            let slice = (*work).min(SLICE);
+            let mut left = slice;
             let halt =
                 self.wavefront.advance(tiled, &aim, (avoided, Some(self.near.tile)), &mut left);
             *work -= slice - left;

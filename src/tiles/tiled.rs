@@ -144,8 +144,11 @@ impl TileIndex {
     pub fn follow(&mut self, view: &View, edit: Edit) {
         if let Edit::Link { from, to, new, .. } = edit {
             if new.is_some() && view.link_between([from, to]).is_some() {
-                self.add_port(from);
-                self.add_port(to);
+                for end in [from, to] {
+                    if let Some(tile) = self.frame.tiling.add_port(end) {
+                        self.tables.spoil(tile);
+                    }
+                }
             } else if self.frame.tiling.link_port_count() > 4 * view.links().count() + 256 {
                 self.frame.tiling = Tiling::new(view);
                 self.frame.generation += 1;
@@ -164,14 +167,6 @@ impl TileIndex {
                 self.landmarks.note_change(tile, change.is_cheaper);
             });
             self.landmarks.give_up_past(self.frame.tiling.tile_limit() / 2 + 8);
-        }
-    }
-
-    fn add_port(&mut self, cell: Cell) {
-        let tiling = &mut self.frame.tiling;
-        if tiling.bounds.contains(cell) && tiling.port(cell).is_none() {
-            tiling.add_port(cell);
-            self.tables.spoil(tiling.locate(cell).0);
         }
     }
 

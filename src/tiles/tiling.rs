@@ -75,9 +75,9 @@ impl Tiling {
             sides_of_links: Vec::new(),
             ports: FxHashMap::default(),
         };
-        // A wide unit's cells stop short of the map's edge.
-        let ends = view.usable_links().flat_map(|(from, to, _)| [from, to]);
-        ends.filter(|&end| bounds.contains(end)).for_each(|end| tiling.add_port(end));
+        for end in view.usable_links().flat_map(|(from, to, _)| [from, to]) {
+            tiling.add_port(end);
+        }
         tiling
     }
 
@@ -185,9 +185,11 @@ impl Tiling {
         self.ports.get(&cell).map(|&(side, lane)| (side, lane.into()))
     }
 
-    pub fn add_port(&mut self, cell: Cell) {
-        if self.ports.contains_key(&cell) {
-            return;
+    /// Makes a link's end a port, and returns the tile that has gained one.
+    pub fn add_port(&mut self, cell: Cell) -> Option<Tile> {
+        // A wide unit's cells stop short of the map's edge.
+        if !self.bounds.contains(cell) || self.ports.contains_key(&cell) {
+            return None;
         }
         let ((tile, spot), fresh) = (self.locate(cell), self.side_count() as Side);
         self.sides_of_links.resize(self.tile_limit(), Vec::new());
@@ -201,6 +203,7 @@ impl Tiling {
         let ends = &mut self.link_ends[(side - self.first_of_links) as usize];
         self.ports.insert(cell, (side, ends.spots.len() as u8));
         ends.spots.push(spot);
+        Some(tile)
     }
 
     /// Tells of each tile that an edit may have changed. What a link costs depends on the cell that it

@@ -213,7 +213,7 @@ impl Wavefront {
     }
 
     /// Whether it sweeps the same tiles so often that a search of cells would be quicker, as in a
-    /// maze of single cells. On game maps and among rooms it sweeps each once or twice.
+    /// maze of single cells.
     pub fn is_churning(&self) -> bool {
         self.sweeps > 64 + 3 * self.listed.len()
     }

@@ -79,8 +79,9 @@ impl FlowField {
         Goals::Many(if self.seeds.flee() { Arc::default() } else { Arc::clone(&self.seeds.cells) })
     }
 
-    /// The field as it was last repaired, or `None` if it is being filled with none to fall back on. On a large map, or with
-    /// many fields, that can take some ticks of the [budget](crate::CourserSettings::budget).
+    /// The field as it was last repaired, or `None` while it is being filled with none to fall back on.
+    /// On a large map, or with many fields, filling can take some ticks of the
+    /// [budget](crate::CourserSettings::budget).
     pub fn field(&self) -> Option<&Field> {
         self.field.as_ref()
     }
