@@ -69,14 +69,14 @@ impl Sight<'_> {
         };
         let passes_side =
             |side: [Cell; 2]| self.passes_side(side) || !side.into_iter().all(is_here);
+        let (shape, corners) = (cells.shape(), self.profile.moves().corners());
+        // Most maps have no barriers, and asking about each side slows every step of the line.
         ends.into_iter().all(is_here)
-            && is_clear_between(
-                cells.shape(),
-                self.profile.moves().corners(),
-                ends,
-                is_clear,
-                passes_side,
-            )
+            && if cells.barriers.are_in_use() {
+                is_clear_between(shape, corners, ends, is_clear, passes_side)
+            } else {
+                is_clear_between(shape, corners, ends, is_clear, |_| true)
+            }
     }
 
     /// Whether a cell's ground is above the line between two eyes, where that passes its centre.
