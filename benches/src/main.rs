@@ -6,6 +6,7 @@ mod crowds;
 mod editing;
 mod features;
 mod flying;
+mod lifelong;
 mod maps;
 mod peers;
 mod plain;
@@ -21,6 +22,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
+
+const INSTANCES: &str = "sortation_small_0_200:450,sortation_small_0_600:450,\
+    room-64-64-8_0_500:640,room-64-64-8_0_1000:640,ost003d_0_2000:1000";
 
 #[derive(Parser)]
 struct Args {
@@ -38,6 +42,15 @@ struct Args {
     /// How many steps each crowd is followed for
     #[arg(long, default_value = "10000")]
     steps: u32,
+    /// Guided-PIBT's `benchmark-lifelong` folder. Without it, `lifelong` prints nothing
+    #[arg(long)]
+    lifelong: Option<PathBuf>,
+    /// The instances to take from there, each with its steps
+    #[arg(long, value_delimiter = ',', default_value = INSTANCES)]
+    instances: Vec<String>,
+    /// How many of the four kinds of game to play on each
+    #[arg(long, default_value = "4")]
+    games: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -66,6 +79,8 @@ enum Topic {
     Plugin,
     /// Solid agents with ever new goals
     Crowds,
+    /// Their goals a step, on Guided-PIBT's instances
+    Lifelong,
     /// Time and memory as the map grows
     Scaling,
     /// Flow fields and their repair
@@ -97,6 +112,11 @@ fn main() -> Result<()> {
                 plugin::weighted(&maps, args.threads);
             }
             Topic::Crowds => crowds::lifelong(&maps, &args.maps, args.steps),
+            Topic::Lifelong => {
+                if let Some(folder) = &args.lifelong {
+                    lifelong::throughput(folder, &args.instances, args.games)?;
+                }
+            }
             Topic::Fields => features::fields(&maps),
             Topic::Features => features::questions(),
             Topic::Worlds => {
