@@ -25,7 +25,7 @@ pub(crate) use self::{
     edits::{EditReview, Reaction},
     intent::{Destination, Intent, SearchOptions},
     pose::{Point, Pose},
-    progress::{Detour, Progress},
+    progress::{Detour, Progress, WayChange},
     requests::{Answer, RequestQueue},
     stride::Stride,
     walking::{Movement, Permit},
@@ -151,7 +151,6 @@ impl AgentState {
     /// Forgets its destination and its route. It still finishes the step that it is taking.
     pub fn stop(&mut self) {
         (self.intent.destination, self.intent.status) = (None, Status::Idle);
-        self.intent.blockers = None;
         self.progress.drop_route();
     }
 

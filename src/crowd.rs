@@ -3,6 +3,8 @@
 
 #[cfg_attr(not(plugin), allow(dead_code, reason = "only the plugin has an interface to it"))]
 pub(crate) mod live;
+#[cfg_attr(not(plugin), allow(dead_code, reason = "only live crowds use it"))]
+mod pebbles;
 mod pibt;
 mod plan;
 

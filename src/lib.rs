@@ -141,8 +141,8 @@ pub mod prelude {
     pub use crate::plugin::{
         Agent, Arrived, Avoid, CourserPlugin, CourserSettings, CourserSystems, Displaced,
         FlowField, Goal, HandOver, Influence, Journey, LinkTo, NavGrid, Obstacle, OnGrid,
-        OutOfSteps, Partition, Paused, Pinned, Rerouted, RouteFailed, SelfMoved, Solid, StepsLeft,
-        Stuck, TookLink, Waypoints,
+        OutOfSteps, Partition, Paused, Pinned, Rerouted, RightOfWay, RouteFailed, SelfMoved, Solid,
+        StepsLeft, Stuck, TookLink, Waypoints,
     };
     #[cfg(asset)]
     pub use crate::plugin::{CourserAssetPlugin, MapFailed, MapLoaded, MapSource};

@@ -27,7 +27,7 @@ pub use self::{
         journey::Journey,
         movement::{Moving, OutOfSteps, Paused, StepsLeft, TookLink},
     },
-    crowd::{Pinned, Solid, Stuck},
+    crowd::{Pinned, RightOfWay, Solid, Stuck},
     goal::{Goal, arrival::Arrived, flow_field::FlowField, waypoints::Waypoints},
     nav_grid::{
         NavGrid,
@@ -126,7 +126,7 @@ impl Plugin for CourserPlugin {
             .register_type::<(Agent, SelfMoved, Goal, Journey, Moving, NavGrid, OnGrid, GridAgents)>()
             .register_type::<(Route, Profile, Heuristic, CourserSettings)>()
             .register_type::<(Avoid, FlowField, Obstacle, Paused, Pinned, Solid, StepsLeft, Waypoints)>()
-            .register_type::<(Influence, LinkTo, Partition)>()
+            .register_type::<(Influence, LinkTo, Partition, RightOfWay)>()
             .init_resource::<agent::Unchecked>()
             .init_resource::<agent::hand_over::Released>()
             .init_resource::<nav_grid::fixtures::Unfitted>()

@@ -61,6 +61,11 @@ impl Route {
         }
     }
 
+    /// Other legs to the same end, which need not be the shortest.
+    pub(crate) fn by_way_of(&self, start: Cell, legs: Vec<Leg>, cost: Cost) -> Self {
+        Self { start, legs, cost, waypoints: Vec::new(), shortest: false, ..*self }
+    }
+
     /// The goal that it is for: the one chosen among many, which it may end short of or beside.
     pub fn aim(&self) -> Cell {
         self.aim

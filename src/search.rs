@@ -22,7 +22,7 @@ pub use self::{
     trace::{Trace, Visit},
 };
 pub(crate) use self::{
-    astar::{AStar, SearchSpace},
+    astar::{AStar, SearchSpace, step_back},
     best_first::{BestFirst, Frontier, Graph, Halt, StopRule, Successor, Verdict, Watcher},
     bidirectional::Bidirectional,
     estimator::{Estimator, GoalSet, MOST_SHORTCUTS, Quality, Shortcut},

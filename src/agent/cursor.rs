@@ -45,9 +45,15 @@ impl Cursor {
         }
     }
 
+    /// A detour that leads to no route.
+    pub fn along(legs: &[Leg]) -> Self {
+        let moves = |&leg: &Leg| std::iter::repeat_n(Leg { count: 1, ..leg }, leg.count as usize);
+        Self { detour: legs.iter().rev().flat_map(moves).collect(), ..Self::LOST }
+    }
+
     /// Makes a detour the rest of the way.
-    pub fn gather(route: &Route, detour: Vec<Leg>) -> Self {
-        Self { detour, gathers: true, leg: route.legs.len(), ..Self::LOST }
+    pub fn gather(route: &Route, legs: &[Leg]) -> Self {
+        Self { gathers: true, leg: route.legs.len(), ..Self::along(legs) }
     }
 
     #[inline]

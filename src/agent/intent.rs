@@ -15,7 +15,6 @@ use crate::{
 /// - Without a destination its status is `Idle`.
 /// - While it is `Queued` it is in its grid's [`RequestQueue`](super::RequestQueue). That may hold
 ///   stale entries too, which the status tells apart.
-/// - `blockers` belong to one destination, and go with it.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(plugin, derive(bevy_reflect::Reflect), reflect(Clone))]
 #[repr(C)]
@@ -25,9 +24,6 @@ pub(crate) struct Intent {
     pub(super) options: SearchOptions,
     #[cfg_attr(plugin, reflect(ignore))]
     pub(super) destination: Option<Destination>,
-    /// The cells of agents that would not make way, which its searches go round.
-    #[cfg_attr(plugin, reflect(ignore))]
-    pub(super) blockers: Option<Arc<[Cell]>>,
 }
 
 /// The parts of a [`Request`] that stay from one trip to the next.
@@ -90,12 +86,7 @@ impl Intent {
 
     /// The caller must then [ask](super::RequestQueue::ask) for a route.
     pub fn set_destination(&mut self, destination: Destination) {
-        (self.destination, self.blockers) = (Some(destination), None);
-    }
-
-    /// Has its next searches keep off some cells, until one finds no route.
-    pub fn go_round(&mut self, blockers: Arc<[Cell]>) {
-        self.blockers = Some(blockers);
+        self.destination = Some(destination);
     }
 
     /// Whether it has nowhere to go, or no way to get there.
@@ -108,18 +99,13 @@ impl Intent {
     pub fn suits_field(&self) -> bool {
         self.destination.as_ref().is_some_and(|it| it.approach == Approach::ON)
             && self.options.avoided.is_none()
-            && self.blockers.is_none()
             && !self.options.smoothed
     }
 
     /// The search that it would ask for from a cell.
     pub fn request(&self, start: Cell) -> Option<Request> {
         let Destination { goals, approach } = self.destination.clone()?;
-        let SearchOptions { profile, heuristic, mut avoided, smoothed } = self.options.clone();
-        if let Some(blockers) = &self.blockers {
-            let in_the_way = blockers.iter().filter(|&&cell| goals.cells() != [cell]);
-            avoided = Some(in_the_way.chain(self.options.avoided()).copied().collect());
-        }
+        let SearchOptions { profile, heuristic, avoided, smoothed } = self.options.clone();
         Some(Request {
             start,
             goals,

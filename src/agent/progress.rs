@@ -32,9 +32,12 @@ pub(crate) struct Progress {
     /// Where it was last dug out from, and where it was put.
     #[cfg_attr(plugin, reflect(ignore))]
     pub(super) dug_out: Option<[Cell; 2]>,
-    /// Whether it has had to take a new route since the crowd last looked.
+    /// What has become of its way since the crowd last looked.
     #[cfg_attr(plugin, reflect(ignore))]
-    pub(super) has_set_off: bool,
+    pub(super) change: WayChange,
+    /// What a crowd has added to its route, by a way round others.
+    #[cfg_attr(plugin, reflect(ignore))]
+    pub(super) slack: Cost,
     /// Whether it has begun the last step of its turn, and the game has yet to be told.
     #[cfg_attr(plugin, reflect(ignore))]
     pub(super) is_on_last_step: bool,
@@ -48,7 +51,17 @@ pub(crate) struct Progress {
     pub(super) commitment: Commitment,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum WayChange {
+    #[default]
+    None,
+    Revised,
+    /// It has had to take a new route.
+    SetOff,
+}
+
 /// Moves that take the place of the next few.
+#[derive(Default)]
 pub(crate) struct Detour {
     pub moves: [Leg; Self::MOST_MOVES],
     pub count: usize,
@@ -58,7 +71,7 @@ pub(crate) struct Detour {
 }
 
 impl Detour {
-    pub const MOST_MOVES: usize = 10;
+    pub const MOST_MOVES: usize = 13;
 }
 
 fn legs_of(route: Option<&Route>) -> &[Leg] {
@@ -98,10 +111,18 @@ impl Progress {
         self.cursor.detour.len()
     }
 
-    /// Tells once of each route that it has had to take.
     #[inline]
-    pub fn take_set_off(&mut self) -> bool {
-        std::mem::take(&mut self.has_set_off)
+    pub fn is_buried(&self) -> bool {
+        self.is_buried
+    }
+
+    #[inline]
+    pub fn take_change(&mut self) -> WayChange {
+        std::mem::take(&mut self.change)
+    }
+
+    pub(super) fn note_change(&mut self, change: WayChange) {
+        self.change = self.change.max(change);
     }
 
     /// Tells once that it has begun the last step of its turn.
@@ -184,17 +205,30 @@ impl Progress {
         }
     }
 
-    /// Ends its trip with some moves, listed last first, in place of the rest of its route.
-    pub fn gather(&mut self, route: &Route, moves: Vec<Leg>, cost: Cost) {
-        (self.cursor, self.remaining) = (Cursor::gather(route, moves), cost);
+    /// Takes up a route that a crowd has found it, and what that costs apart from cost layers.
+    pub fn reroute(&mut self, route: &Route, cost: Cost) {
+        self.slack = (self.slack + cost).saturating_sub(self.remaining);
+        (self.cursor, self.remaining) = (Cursor::start(route), cost);
+    }
+
+    /// Ends its trip with some legs, in place of the rest of its route.
+    pub fn gather(&mut self, route: &Route, legs: &[Leg], cost: Cost) {
+        (self.cursor, self.remaining) = (Cursor::gather(route, legs), cost);
+    }
+
+    /// Gives one that is idle some legs to its home.
+    pub fn go_home(&mut self, legs: &[Leg]) {
+        self.cursor = Cursor::along(legs);
     }
 
     /// Leaves it with no move to make.
-    pub fn leave_route(&mut self) {
+    pub(super) fn leave_route(&mut self) {
         self.cursor = Cursor::LOST;
+        self.note_change(WayChange::Revised);
     }
 
     pub(super) fn drop_route(&mut self) {
-        (self.cursor, self.remaining) = (Cursor::LOST, Cost::ZERO);
+        self.leave_route();
+        self.remaining = Cost::ZERO;
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::{AgentId, AgentState, Status, cursor::Cursor};
+use super::{AgentId, AgentState, Status, WayChange, cursor::Cursor};
 use crate::{
+    geometry::Cost,
     index::IndexedMap,
     query::Request,
     route::{NoRoute, Route, legs},
@@ -23,14 +24,13 @@ pub(crate) enum Answer {
     /// The route that it has is as good.
     Unchanged,
     Adopted(Route),
-    /// There is no way round its blockers. It should search again without them, and wait for them.
-    Blocked,
     Failed(NoRoute),
 }
 
 impl RequestQueue {
     /// Queues an agent whose route, if it has one, will not do.
     pub fn ask(&mut self, id: AgentId, agent: &mut AgentState) {
+        agent.progress.note_change(WayChange::Revised);
         let (was_valid, intent) = (std::mem::take(&mut agent.progress.is_valid), &mut agent.intent);
         let is_waiting = intent.status == Status::Queued && !was_valid;
         if intent.destination.is_some() && intent.status != Status::Searching && !is_waiting {
@@ -99,7 +99,6 @@ impl AgentState {
         intent.status = Status::Following;
         let route = match result {
             Ok(route) => route,
-            Err(_) if intent.blockers.take().is_some() => return Answer::Blocked,
             Err(reason) => return Answer::Failed(reason),
         };
         let short_at = (!route.reaches).then(|| route.goal());
@@ -113,23 +112,22 @@ impl AgentState {
             )
         });
         if progress.is_valid
-            && route.cost >= known
-            && intent.blockers.is_none()
+            && route.cost + progress.slack >= known
             && progress.short_at == short_at
         {
             return Answer::Unchanged;
         }
+        // A longer way that it has chosen is no hold-up.
+        let sets_off = !progress.is_valid || bare > progress.remaining;
+        progress.note_change(if sets_off { WayChange::SetOff } else { WayChange::Revised });
         if !progress.is_valid {
-            progress.has_set_off = true;
             if layered.is_some() {
                 progress.commitment.note_forced_switch([progress.remaining, bare]);
             }
         } else if layered.is_some() {
             progress.commitment.note_switch([progress.remaining, bare]);
-            // A longer way that it has chosen is no hold-up.
-            progress.has_set_off |= bare > progress.remaining;
         }
-        (progress.is_valid, progress.remaining) = (true, bare);
+        (progress.is_valid, progress.remaining, progress.slack) = (true, bare, Cost::ZERO);
         (progress.cursor, progress.short_at) = (Cursor::start(&route), short_at);
         Answer::Adopted(route)
     }

@@ -1,7 +1,10 @@
 //! An agent's place between two cells.
 
 use super::{Hold, Point};
-use crate::{geometry::Step, map::LinkKind};
+use crate::{
+    geometry::{Cost, Lattice, STRAIGHT, Step, StepKind},
+    map::LinkKind,
+};
 
 /// A step in progress. Time is counted in whole units of cost, so none is lost at a cell.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +35,21 @@ impl Stride {
             done: 0,
             total,
         }
+    }
+
+    /// How long a step from centre to centre takes, if that does not depend on how far apart floors are.
+    #[inline]
+    pub fn time_of(
+        lattice: Lattice,
+        step: Step,
+        terrain_sets_pace: bool,
+        cost: impl FnOnce() -> Option<Cost>,
+    ) -> Option<u64> {
+        if terrain_sets_pace || step.kind == StepKind::Link {
+            return cost().map(|cost| cost.0);
+        }
+        (lattice.floor(step.from) == lattice.floor(step.to))
+            .then(|| lattice.shape.step_length(step.to - step.from) * (Cost::STEP.0 / STRAIGHT))
     }
 
     pub fn fraction(&self) -> f32 {

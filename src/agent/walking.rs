@@ -2,7 +2,7 @@
 
 use super::{AgentState, Hold, Point, Status, Stride, pose::Trail};
 use crate::{
-    geometry::{Cell, Cost, STRAIGHT, Step, StepKind},
+    geometry::{Cell, Cost, Step, StepKind},
     index::IndexedMap,
     map::LinkKind,
     route::Route,
@@ -74,7 +74,7 @@ impl<P: Permit> Movement<'_, P> {
     }
 
     fn next_stride(&mut self, agent: &mut AgentState) -> Option<Stride> {
-        let (route, shape, is_solid) = (self.route, self.map.shape(), self.permit.is_some());
+        let (route, is_solid) = (self.route, self.permit.is_some());
         if route.is_none() && !is_solid {
             return None;
         }
@@ -106,16 +106,15 @@ impl<P: Permit> Movement<'_, P> {
         let to = smoothed.map_or(centre, |route| {
             centre + agent.progress.aside_on(route).extend(0.0).extend(0.0)
         });
-        let is_level = lattice.floor(step.from) == lattice.floor(step.to);
-        let plain = if is_level {
-            shape.step_length(step.to - step.from) * (Cost::STEP.0 / STRAIGHT)
-        } else {
-            time_to(to).max(1)
+        let time = |by_terrain| {
+            Stride::time_of(lattice, step, by_terrain, || Some(cost))
+                .unwrap_or_else(|| time_to(to).max(1))
         };
-        let total =
-            if self.terrain_sets_pace || step.kind == StepKind::Link { cost.0 } else { plain };
+        let total = time(self.terrain_sets_pace);
         let total = match smoothed.filter(|_| step.kind == StepKind::Walk) {
-            Some(_) => (u128::from(total) * u128::from(time_to(to)) / u128::from(plain)) as u64,
+            Some(_) => {
+                (u128::from(total) * u128::from(time_to(to)) / u128::from(time(false))) as u64
+            }
             None => total,
         };
         let stride = Stride::new(Some(step), [point, to], total);

@@ -3,23 +3,39 @@
 //! Each books its next cell before it steps there. A tick has three parts: [`membership`] takes in
 //! what has happened to the agents, [`booking`] chooses their next cells, and then each walks as far
 //! as its [`CrowdPermit`] lets it.
+//!
+//! PIBT chooses every step, in [`timestep`] and [`scoring`]. The rest decide which step an agent wants:
+//!
+//! - [`rerouting`] finds it a way that minds the [`traffic`], and [`steering`] keeps it to that.
+//! - [`corridors`] has it wait its turn, and [`gathering`] gives it a place around its goal.
+//! - [`evasion`] takes it out of a wide agent's way, and [`deadlock`] out of what PIBT cannot solve.
 
-mod blockers;
+mod area;
 mod booking;
 mod cell_search;
-mod congestion;
+mod corridors;
+mod deadlock;
+mod evasion;
 mod following;
 mod gathering;
 mod member;
 mod membership;
+mod mover;
 mod readiness;
+mod rerouting;
 mod reservations;
 mod scoring;
+mod splice;
 mod stall;
+mod steering;
 #[cfg(test)]
 mod tests;
-mod way_ahead;
+mod timestep;
+mod traffic;
+mod traffic_search;
+mod way;
 
+use rustc_hash::FxHashMap;
 use slab::Slab;
 
 #[cfg_attr(
@@ -27,7 +43,7 @@ use slab::Slab;
     allow(unused_imports, reason = "only the plugin has an interface to it")
 )]
 pub(crate) use self::following::CrowdPermit;
-use self::{congestion::Presence, member::Member};
+use self::member::Member;
 use super::pibt::AgentIndex;
 use crate::{
     agent::{AgentId, AgentState, RequestQueue},
@@ -37,9 +53,11 @@ use crate::{
     route::Route,
 };
 
+/// A time on a crowd's clock, or a length of time.
+pub(crate) type Micros = u64;
+
 /// The solid agents of one grid, wherever the caller keeps them. Their order decides ties.
 pub(crate) trait Agents {
-    fn get(&self, id: AgentId) -> Option<(&AgentState, Option<&Route>)>;
     fn edit<T>(&mut self, id: AgentId, edit: impl FnOnce(Participant) -> T) -> Option<T>;
     fn each(&mut self, visit: impl FnMut(Participant));
 }
@@ -51,12 +69,31 @@ pub(crate) struct Participant<'a> {
     pub route: Option<&'a Route>,
     /// How much cost it covers in the tick.
     pub allowance: u64,
+    /// How long a straight step takes it, which is at least a tick.
+    pub step_time: Micros,
+    pub terrain_sets_pace: bool,
+    /// Whether the game chose its route.
+    pub keeps_route: bool,
+    pub precedence: Precedence,
     /// How many steps' time it may make no progress before it is stuck.
     pub patience: u32,
     pub steps_left: Option<u32>,
     pub mobility: Mobility,
     /// Whether the game moves it, so that the crowd may not put it elsewhere.
     pub is_self_moved: bool,
+}
+
+impl Participant<'_> {
+    fn has_valid_route(&self) -> bool {
+        self.route.is_some() && self.state.progress.is_valid() && !self.state.intent.is_idle()
+    }
+}
+
+/// An agent pushes only those of its own side that are no heavier.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Precedence {
+    pub weight: u8,
+    pub side: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +115,8 @@ pub(crate) enum CrowdEvent {
     Stuck(Cell),
     /// It has a move to make, though it may have no route.
     Woken,
+    /// It has been given another route, after it had set out.
+    Rerouted,
 }
 
 /// What a crowd reads and writes in a tick, besides itself.
@@ -93,14 +132,29 @@ pub(crate) struct Surroundings<'a, A> {
 pub(crate) struct Crowd {
     bounds: Bounds,
     lattice: Lattice,
-    /// For each [`Hold`](reservations::Hold) and cell, an agent's number plus one. Memory that stays zero is never touched.
-    holders: [Vec<u32>; 4],
+    /// For each cell and [`Hold`](reservations::Hold), an agent's number plus one. Memory that stays zero is never touched.
+    holders: Vec<[u32; 4]>,
+    traffic: traffic::Traffic,
     members: Slab<Member>,
-    /// For each member, as of this tick. Apart from the rest, they fit in the cache.
-    presences: Vec<Presence>,
+    groups: gathering::Groups,
+    /// By the first cell of the corridor that each is for.
+    requests: FxHashMap<Cell, corridors::Request>,
+    evasions: Vec<evasion::Evasion>,
+    plans: Vec<deadlock::JointPlan>,
+    router: rerouting::Router,
+    /// Those that agents have taken up in this tick.
+    routes: Vec<(AgentId, Route)>,
+    /// The work that it may do, or below zero what it owes.
+    credit: i64,
+    overdrawn: u64,
+    /// In the last tick.
+    steps_taken: u64,
+    now: Micros,
+    /// Whether any member is idle, frozen or stuck.
+    has_standing: bool,
     /// Whether any member has ever been wider than a cell.
     has_large: bool,
-    /// Whether any has ever been frozen.
+    /// Whether any is frozen between two cells.
     has_frozen: bool,
     tick: u64,
     /// The map that the bookings were checked against.
@@ -125,6 +179,11 @@ impl std::ops::IndexMut<AgentIndex> for Crowd {
 }
 
 impl Crowd {
+    /// The routes that the caller must give agents, before they next move.
+    pub fn take_routes(&mut self) -> impl Iterator<Item = (AgentId, Route)> {
+        self.routes.drain(..)
+    }
+
     /// An agent's number, if it is a member.
     #[inline]
     fn index_of(&self, id: AgentId, agent: &AgentState) -> Option<AgentIndex> {

@@ -34,6 +34,8 @@ pub(crate) trait Timestep {
         pusher: Option<AgentIndex>,
         options: &mut Vec<(u64, Self::Place)>,
     );
+    /// Adds any places that [`rank`](Self::rank) left out for leading back.
+    fn rank_retreats(&mut self, _who: AgentIndex, _options: &mut Vec<(u64, Self::Place)>) {}
     fn is_undecided(&self, who: AgentIndex) -> bool;
     /// Books a place, unless it is taken or the move would collide.
     fn try_book(&mut self, who: AgentIndex, place: Self::Place) -> bool;
@@ -77,7 +79,10 @@ impl<Place: Copy + Eq> Pibt<Place> {
         options.sort_by_key(|option| option.0);
         let partner = options.get(1).and_then(|_| swap_partner(timestep, who, options[0].1));
         if partner.is_some() {
-            options.reverse();
+            let ranked = self.0.len();
+            timestep.rank_retreats(who, &mut self.0);
+            self.0[ranked..].sort_by_key(|option| option.0);
+            self.0[first..].reverse();
         }
         let chosen = (first..self.0.len()).find(|&option| {
             if !timestep.try_book(who, self.0[option].1) {

@@ -8,7 +8,7 @@ mod turn;
 use std::collections::HashMap;
 
 use self::{adjacency::Adjacency, distances::Distances, turn::Turn};
-use crate::{geometry::Cell, index::IndexedMap, map::Profile, route::NoRoute};
+use crate::{geometry::Cell, graph::View, index::IndexedMap, map::Profile, route::NoRoute};
 
 /// Why there is no [`Plan`]. Agents are numbered from 0, in the order of their trips.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -101,22 +101,44 @@ impl Plan {
         }
 
         let graph = Adjacency::new(view);
-        let [starts, goals] = [starts, goals]
-            .map(|cells| cells.iter().filter_map(|&cell| graph.vertex(cell)).collect::<Vec<_>>());
-        let mut distances = Distances::new(&graph, &goals);
-        let alone = (0..).zip(&starts).map(|(agent, &start)| match distances.of(agent, start) {
-            Distances::NEVER => Err(NoPlan::NoRoute(agent as usize, NoRoute::Unreachable)),
-            moves => Ok(moves),
-        });
-        let alone = alone.collect::<Result<Vec<_>, _>>()?;
-        let turn = Turn::new(&graph, distances, &goals);
-        let turns = lacam::solve(turn, &starts, &goals, &alone, work)?;
-        let cells = |vertices: &Vec<_>| vertices.iter().map(|&vertex| graph.cell(vertex)).collect();
-        Ok(Self {
-            turns: turns.iter().map(cells).collect(),
-            lower_bound: alone.into_iter().map(u64::from).sum(),
-        })
+        let (turns, lower_bound) = solve(&graph, [&starts, &goals], None, &mut { work })?;
+        Ok(Self { turns, lower_bound })
     }
+}
+
+/// Tells whether agents that turn in a ring may take the two steps between some cells.
+type RingRule<'a> = &'a dyn Fn([Cell; 3]) -> bool;
+
+/// Every agent's cell at the start and after each turn, of a plan that keeps to some cells.
+pub(super) fn within(
+    view: &View,
+    cells: &[Cell],
+    ends: [&[Cell]; 2],
+    may_ring: RingRule,
+    work: &mut u64,
+) -> Result<Vec<Vec<Cell>>, NoPlan> {
+    Ok(solve(&Adjacency::among(view, cells), ends, Some(may_ring), work)?.0)
+}
+
+/// The turns, and the sum of the moves that each would make alone.
+fn solve(
+    graph: &Adjacency,
+    ends: [&[Cell]; 2],
+    may_ring: Option<RingRule>,
+    work: &mut u64,
+) -> Result<(Vec<Vec<Cell>>, u64), NoPlan> {
+    let [starts, goals] =
+        ends.map(|cells| cells.iter().filter_map(|&cell| graph.vertex(cell)).collect::<Vec<_>>());
+    let mut distances = Distances::new(graph, &goals);
+    let alone = (0..).zip(&starts).map(|(agent, &start)| match distances.of(agent, start) {
+        Distances::NEVER => Err(NoPlan::NoRoute(agent as usize, NoRoute::Unreachable)),
+        moves => Ok(moves),
+    });
+    let alone = alone.collect::<Result<Vec<_>, _>>()?;
+    let turn = Turn::new(graph, distances, &goals, may_ring);
+    let turns = lacam::solve(turn, &starts, &goals, &alone, work)?;
+    let cells = |vertices: &Vec<_>| vertices.iter().map(|&vertex| graph.cell(vertex)).collect();
+    Ok((turns.iter().map(cells).collect(), alone.into_iter().map(u64::from).sum()))
 }
 
 /// The positions of the first cell that is listed twice.

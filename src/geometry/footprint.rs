@@ -70,6 +70,14 @@ impl Footprint {
         self.gap(at, cell, true) == 0
     }
 
+    /// Whether a unit that is at a cell shares any with another.
+    #[inline]
+    pub fn meets(self, at: Cell, (other, there): (Self, Cell)) -> bool {
+        let both =
+            Self { before: self.before + other.after, after: self.after + other.before, ..self };
+        both.covers(at, there)
+    }
+
     /// The steps from the edge of a unit to a cell, over open ground.
     pub fn gap(self, at: Cell, cell: Cell, diagonals: bool) -> u64 {
         if self.shape != Shape::Square {

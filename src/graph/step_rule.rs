@@ -140,13 +140,14 @@ impl View<'_> {
         Some((to, step.length * self.price(to) + toll))
     }
 
-    /// What the barriers in the way of a move cost, if it is legal.
+    /// What the barriers in the way of a move cost, if it is legal. It is not generic, since a copy
+    /// for each caller would double the time that the crate takes to compile.
     #[inline(never)]
     fn toll(
         &self,
         step: &Move,
         [from, to]: [Cell; 2],
-        allow: &impl Fn(Cell) -> bool,
+        allow: &dyn Fn(Cell) -> bool,
     ) -> Option<u64> {
         let is_open = |cell| self.is_open(cell) && allow(cell);
         let (body, lattice, corners) = (self.body(), self.lattice(), self.moves.corners);

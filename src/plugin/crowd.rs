@@ -6,21 +6,23 @@ use bevy_time::Time;
 use bevy_transform::components::Transform;
 
 use super::{
-    Agent, CourserSettings, Journey, Moving, NavGrid, Paused, SelfMoved, StepsLeft,
+    Agent, CourserSettings, Journey, Moving, NavGrid, Paused, Rerouted, SelfMoved, StepsLeft,
     planner::Planner,
 };
 use crate::{
-    agent::{AgentId, AgentState},
-    crowd::live::{Agents, Crowd, CrowdEvent, Mobility, Participant, Surroundings},
+    agent::AgentId,
+    crowd::live::{
+        Agents, Crowd, CrowdEvent, Micros, Mobility, Participant, Precedence, Surroundings,
+    },
     geometry::Cell,
     route::Route,
 };
 
 /// Keeps an [`Agent`] from overlapping any other that has this component.
 ///
-/// Solid agents never share a cell, swap cells or cross on a diagonal. They go round each other,
-/// queue, and back out of dead ends. An idle one steps aside and returns, unless it is [`Pinned`].
-/// Those sent to one cell gather around it.
+/// Solid agents never share a cell, swap cells or cross on a diagonal. They form lanes, overtake,
+/// take turns in corridors, and back out of dead ends. An idle one steps aside and returns, unless it
+/// is [`Pinned`] or has the [`RightOfWay`]. Those sent to one goal fill the area around it.
 ///
 /// ```
 /// # use bevy_courser::prelude::*;
@@ -38,7 +40,7 @@ use crate::{
 #[non_exhaustive]
 pub struct Solid {
     /// How long it may make no progress before it is [`Stuck`], as the number of steps that it
-    /// could have taken meanwhile.
+    /// could have taken meanwhile. Waiting in a queue that moves does not count.
     pub patience: u32,
 }
 
@@ -63,6 +65,41 @@ impl Default for Solid {
 #[require(Solid)]
 pub struct Pinned;
 
+/// Who yields to whom among [`Solid`] agents. One without it has a weight of 0, and is on side 0.
+///
+/// ```
+/// # use bevy_courser::prelude::*;
+/// # fn spawn(mut commands: bevy_ecs::system::Commands) {
+/// // A tank of the second army, for which its own soldiers make way.
+/// commands.spawn((RightOfWay::weight(5).on_side(1), Goal::at((20, 20))));
+/// # }
+/// ```
+#[doc(alias("priority", "mass", "team", "faction"))]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[require(Solid)]
+#[non_exhaustive]
+pub struct RightOfWay {
+    /// It goes before any that are lighter, and they never push it.
+    pub weight: u8,
+    /// Agents of different sides never push each other. They go round, or wait.
+    pub side: u8,
+}
+
+impl RightOfWay {
+    /// A [`weight`](field@Self::weight), on side 0.
+    pub const fn weight(weight: u8) -> Self {
+        Self { weight, side: 0 }
+    }
+
+    /// Sets the [`side`](Self::side).
+    #[must_use]
+    pub const fn on_side(self, side: u8) -> Self {
+        Self { side, ..self }
+    }
+}
+
 /// A [`Solid`] agent has run out of [patience](Solid::patience). It keeps its goal, waits without
 /// stepping aside, and goes on when it can. It is reported again only after it has made progress.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +122,7 @@ pub(super) struct SolidAgent {
     solid: &'static Solid,
     journey: &'static mut Journey,
     route: Option<&'static Route>,
+    right_of_way: Option<&'static RightOfWay>,
     steps_left: Option<&'static StepsLeft>,
     pinned: Has<Pinned>,
     paused: Has<Paused>,
@@ -95,10 +133,16 @@ impl SolidAgentItem<'_, '_> {
     /// It leaves `Journey` unmarked: whatever a game can see of a change follows in a move or a search.
     #[inline]
     fn participant(&mut self, time: &Time) -> Participant<'_> {
+        let RightOfWay { weight, side } = self.right_of_way.copied().unwrap_or_default();
+        let journey = self.journey.bypass_change_detection();
         Participant {
             id: self.entity.into(),
-            state: &mut self.journey.bypass_change_detection().state,
+            keeps_route: journey.record.given_route().is_some(),
+            state: &mut journey.state,
             route: self.route,
+            step_time: Micros::from((1e6 / self.agent.speed) as u32).max(elapsed(time)).max(1),
+            terrain_sets_pace: self.agent.terrain_sets_pace,
+            precedence: Precedence { weight, side },
             allowance: self.agent.allowance(time),
             patience: self.solid.patience,
             steps_left: self.steps_left.map(|left| left.0),
@@ -112,6 +156,10 @@ impl SolidAgentItem<'_, '_> {
     }
 }
 
+fn elapsed(time: &Time) -> Micros {
+    time.delta().as_micros() as Micros
+}
+
 struct SolidsOn<'a, 'w, 's> {
     grid: Entity,
     query: &'a mut Query<'w, 's, SolidAgent>,
@@ -119,11 +167,6 @@ struct SolidsOn<'a, 'w, 's> {
 }
 
 impl Agents for SolidsOn<'_, '_, '_> {
-    #[inline]
-    fn get(&self, id: AgentId) -> Option<(&AgentState, Option<&Route>)> {
-        self.query.get(id.into()).ok().map(|agent| (&agent.journey.state, agent.route))
-    }
-
     fn edit<T>(&mut self, id: AgentId, edit: impl FnOnce(Participant) -> T) -> Option<T> {
         Some(edit(self.query.get_mut(id.into()).ok()?.participant(self.time)))
     }
@@ -163,6 +206,7 @@ impl Reporter<'_, '_> {
                         ));
                     }
                 }
+                CrowdEvent::Rerouted => self.commands.trigger(Rerouted { entity }),
                 CrowdEvent::Stuck(cell) => self.commands.trigger(Stuck { entity, cell }),
                 CrowdEvent::Woken => _ = self.commands.entity(entity).try_insert_if_new(Moving),
             }
@@ -189,10 +233,10 @@ pub(super) fn update_members(
             on_grid.map(|(entity, journey)| (entity.into(), &journey.state)),
         );
         let mut solids = queries.p1();
-        let agents = &mut SolidsOn { grid, query: &mut solids, time: &time };
-        for (agent, _) in newcomers.iter().filter_map(|&id| agents.get(id)) {
-            planner.keep_profile(&mut nav, agent);
+        for agent in newcomers.iter().filter_map(|&id| solids.get(id.into()).ok()) {
+            planner.keep_profile(&mut nav, &agent.journey.state);
         }
+        let agents = &mut SolidsOn { grid, query: &mut solids, time: &time };
         let around = Surroundings {
             map: &nav.map,
             agents,
@@ -219,7 +263,10 @@ pub(super) fn book_steps(
             queue: &mut planner.queue,
             events: &mut reporter.events,
         };
-        crowd.0.book_steps(around, settings.budget);
+        let spent = crowd.0.book_steps(around, elapsed(&time), settings.budget);
+        planner.owed += spent;
+        let routes = crowd.0.take_routes().map(|(id, route)| (Entity::from(id), route));
+        super::planner::hand_out(routes.collect(), &mut reporter.commands);
         reporter.report(nav, &mut solids);
     }
 }

@@ -6,7 +6,7 @@
 pub(super) mod diagnostics;
 mod lane;
 
-use bevy_ecs::prelude::*;
+use bevy_ecs::{bundle::NoBundleEffect, prelude::*};
 use bevy_tasks::{ComputeTaskPool, TaskPool};
 
 use self::lane::Lane;
@@ -26,7 +26,7 @@ const BATCH: usize = 512;
 const TIDY_PERIOD: u32 = 256;
 
 /// An agent has a new route to the same goal, because the grid, its rules or the goal's place
-/// changed, or because a crowd kept it from the old one.
+/// changed, or to get round a crowd.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Rerouted {
@@ -60,7 +60,7 @@ pub(super) struct Planner {
     /// The flow field that is being filled over several ticks.
     pub refill: Option<(Entity, Refill)>,
     /// Work that could not be sliced, and has yet to be taken from the budget.
-    owed: u64,
+    pub owed: u64,
     /// The searches finished and the work done, since diagnostics last asked.
     pub tally: [u64; 2],
 }
@@ -202,7 +202,6 @@ pub(super) fn plan_routes(
         let noticed = settings.budget.div_ceil(2).saturating_sub(planner.allowance);
         let mut budget = planner.keep_up(&mut nav, (settings.budget - noticed).max(1));
         planner.lanes.iter_mut().for_each(|lane| lane.review(grid, &journeys));
-        let mut retried = Vec::new();
         while budget > 0 {
             planner.deal(grid, &mut nav, &mut journeys, budget);
             budget = budget.saturating_sub(std::mem::take(&mut planner.owed)).max(1);
@@ -223,7 +222,6 @@ pub(super) fn plan_routes(
                         rerouted.extend(journey.record.note_route().then_some(entity));
                         routes.push((entity, (route, Moving)));
                     }
-                    Answer::Blocked => retried.push(entity),
                     Answer::Failed(reason) => failed.push((entity, reason)),
                 }
             }
@@ -231,13 +229,23 @@ pub(super) fn plan_routes(
         if tidies {
             planner.requeue_strays(grid, &mut journeys, &agents);
         }
-        for entity in retried {
-            if let Ok(mut journey) = journeys.get_mut(entity) {
-                planner.queue.suggest(entity.into(), &mut journey.state);
-            }
+    }
+    hand_out(routes, &mut commands);
+    for entity in rerouted {
+        commands.trigger(Rerouted { entity });
+    }
+    for (entity, reason) in failed {
+        if let Ok(mut journey) = journeys.get_mut(entity) {
+            journey.fail(entity, reason, &mut commands);
         }
     }
-    // Routes go in before any observer runs, since one may change another agent's goal.
+}
+
+/// Inserts routes. Call it before any event, since an observer may change another agent's goal.
+pub(super) fn hand_out(
+    mut routes: Vec<(Entity, impl Bundle<Effect: NoBundleEffect>)>,
+    commands: &mut Commands,
+) {
     if !routes.is_empty() {
         commands.queue(move |world: &mut World| {
             routes.retain(|(agent, _)| {
@@ -247,13 +255,5 @@ pub(super) fn plan_routes(
             });
             world.insert_batch(routes);
         });
-    }
-    for entity in rerouted {
-        commands.trigger(Rerouted { entity });
-    }
-    for (entity, reason) in failed {
-        if let Ok(mut journey) = journeys.get_mut(entity) {
-            journey.fail(entity, reason, &mut commands);
-        }
     }
 }

@@ -134,7 +134,7 @@ impl Approach {
     }
 
     /// The part of that box which is on the map, and on the goal's floor.
-    pub(super) fn cells_box(self, view: &View, target: Target) -> [Cell; 2] {
+    pub(crate) fn cells_box(self, view: &View, target: Target) -> [Cell; 2] {
         let [min, max] = self.corners(view, target);
         let [first, last] = view.cells().floor_box(view.lattice().floor(target.cell));
         [min.max(first), max.min(last)]

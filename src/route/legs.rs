@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// One move, repeated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Leg {
     /// In axial coordinates.
     pub offset: IVec2,

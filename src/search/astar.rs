@@ -283,31 +283,40 @@ impl AStar {
     /// The move by which a node was reached, as a walker takes it, and the node at its other end.
     #[inline]
     pub fn step_back(&self, view: &View, node: Node) -> Option<(Leg, Node)> {
-        let (table, cell, forward) =
-            (&self.scratch.table, view.bounds().cell(node), self.direction == Direction::Forward);
-        let (via, way) =
-            ((node != self.source).then(|| table.via(node))?, if forward { 1 } else { -1 });
-        if via != LINK {
-            let offset = view.moves.list[usize::from(via)].axial;
-            return Some((
-                Leg::new(offset, 1),
-                view.bounds().node(view.shape().shift(cell, -offset * way))?,
-            ));
-        }
-        // The table does not say which link, but its cost does.
-        let (g, mut best) = (table.g(node)?, None);
-        let toward_source = if forward { Direction::Backward } else { Direction::Forward };
-        view.each_link(cell, toward_source, |(other, _), cost| {
-            let through = table
-                .g(other)
-                .map(|before| before + cost)
-                .filter(|&it| it <= g && !table.is_avoided(other));
-            best = best.max(through.map(|through| (through, other)));
-        });
-        best.map(|(_, other)| {
-            (Leg::link(view.shape().offset(view.bounds().cell(other), cell) * way), other)
-        })
+        step_back(&self.scratch.table, view, self.direction, [self.source, node])
     }
+}
+
+/// [`AStar::step_back`], for any search of single moves from a source.
+#[inline]
+pub(crate) fn step_back(
+    table: &NodeTable,
+    view: &View,
+    direction: Direction,
+    [source, node]: [Node; 2],
+) -> Option<(Leg, Node)> {
+    let (cell, forward) = (view.bounds().cell(node), direction == Direction::Forward);
+    let (via, way) = ((node != source).then(|| table.via(node))?, if forward { 1 } else { -1 });
+    if via != LINK {
+        let offset = view.moves.list[usize::from(via)].axial;
+        return Some((
+            Leg::new(offset, 1),
+            view.bounds().node(view.shape().shift(cell, -offset * way))?,
+        ));
+    }
+    // The table does not say which link, but its cost does.
+    let (g, mut best) = (table.g(node)?, None);
+    let toward_source = if forward { Direction::Backward } else { Direction::Forward };
+    view.each_link(cell, toward_source, |(other, _), cost| {
+        let through = table
+            .g(other)
+            .map(|before| before + cost)
+            .filter(|&it| it <= g && !table.is_avoided(other));
+        best = best.max(through.map(|through| (through, other)));
+    });
+    best.map(|(_, other)| {
+        (Leg::link(view.shape().offset(view.bounds().cell(other), cell) * way), other)
+    })
 }
 
 fn price_range(view: &View) -> [u64; 3] {

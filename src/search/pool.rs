@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     NodeTable,
-    queue::{Buckets, Fifo, Heap},
+    queue::{Buckets, CoarseBuckets, Fifo, Heap},
 };
 use crate::geometry::Node;
 
@@ -15,6 +15,7 @@ use crate::geometry::Node;
 pub(crate) struct Scratch {
     pub table: NodeTable,
     pub buckets: Buckets,
+    pub coarse: CoarseBuckets,
     pub heap: Heap,
     pub fifo: Fifo,
     /// For each node, the one that a jump to it came from.

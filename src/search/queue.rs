@@ -114,6 +114,66 @@ impl Queue for Buckets {
     }
 }
 
+/// A bucket queue that rounds F, for a search that need not be exact. F may fall, and no node is
+/// queued again once it is closed.
+#[derive(Default)]
+pub(crate) struct CoarseBuckets {
+    /// The top entry of each stack. Entry 0 stands for none.
+    tops: Vec<u32>,
+    /// A node, and the entry under it.
+    entries: Vec<(Node, u32)>,
+    /// Those whose F is past the last stack.
+    beyond: BinaryHeap<Reverse<(u64, Node)>>,
+    shift: u32,
+    /// No stack outside this range holds anything.
+    filled: [usize; 2],
+}
+
+impl CoarseBuckets {
+    const STACKS: usize = 1 << 16;
+
+    /// Empties the queue. Values of F that differ by less than the `grain` may be taken for equal.
+    pub fn begin(&mut self, grain: u64) {
+        self.tops.resize(Self::STACKS, 0);
+        self.tops.get_mut(self.filled[0]..self.filled[1]).unwrap_or_default().fill(0);
+        (self.shift, self.filled) = (grain.max(1).ilog2(), [Self::STACKS, 0]);
+        self.beyond.clear();
+        self.entries.clear();
+        self.entries.push((0, 0));
+    }
+}
+
+impl Queue for CoarseBuckets {
+    #[inline]
+    fn push(&mut self, node: Node, g: u64, h: u64) {
+        let stack = ((g + h) >> self.shift).min(Self::STACKS as u64) as usize;
+        let Some(top) = self.tops.get_mut(stack) else {
+            return self.beyond.push(Reverse((g + h, node)));
+        };
+        self.entries.push((node, std::mem::replace(top, self.entries.len() as u32)));
+        self.filled = [self.filled[0].min(stack), self.filled[1].max(stack + 1)];
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<Node> {
+        let stacks = self.tops.get(self.filled[0]..self.filled[1]).unwrap_or_default();
+        let Some(skipped) = stacks.iter().position(|&top| top != 0) else {
+            self.filled = [Self::STACKS, 0];
+            return self.beyond.pop().map(|Reverse((_, node))| node);
+        };
+        self.filled[0] += skipped;
+        let top = &mut self.tops[self.filled[0]];
+        let node;
+        (node, *top) = self.entries[*top as usize];
+        Some(node)
+    }
+
+    #[inline]
+    fn admits(&self, table: &NodeTable, node: Node) -> bool {
+        !table.is_closed(node)
+    }
+}
+
 /// A binary heap, for any F. Among equals the lowest H comes first.
 #[derive(Default)]
 pub(crate) struct Heap {

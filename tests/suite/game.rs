@@ -10,11 +10,15 @@ mod crossings;
 mod crowds;
 mod determinism;
 mod fixtures;
+mod gathering;
 mod goals;
+mod jams;
 mod levels;
 mod motion;
 mod obstacles;
+mod passing;
 mod placing;
+mod puzzles;
 mod random_crowds;
 mod random_games;
 mod random_worlds;
@@ -46,6 +50,8 @@ enum Told {
 #[derive(Resource, Default)]
 struct Log {
     tick: u32,
+    /// Those that have arrived as near as they asked.
+    reached: Vec<Entity>,
     events: Vec<(u32, Entity, Told)>,
 }
 
@@ -71,7 +77,10 @@ impl Game {
             .insert_resource(TimeUpdateStrategy::ManualDuration(TICK))
             .init_resource::<Log>()
             .add_systems(FixedFirst, |mut log: ResMut<Log>| log.tick += 1)
-            .add_observer(|on: On<Arrived>, mut log: ResMut<Log>| log.add(on.entity, Told::Arrived))
+            .add_observer(|on: On<Arrived>, mut log: ResMut<Log>| {
+                log.add(on.entity, Told::Arrived);
+                log.reached.extend(on.reached.then_some(on.entity));
+            })
             .add_observer(|on: On<Stuck>, mut log: ResMut<Log>| log.add(on.entity, Told::Stuck))
             .add_observer(|on: On<Rerouted>, mut log: ResMut<Log>| {
                 log.add(on.entity, Told::Rerouted);
@@ -137,6 +146,10 @@ impl Game {
 
     fn told(&self, agent: Entity) -> Vec<Told> {
         self.log().iter().filter(|event| event.1 == agent).map(|event| event.2).collect()
+    }
+
+    fn reached(&self) -> &[Entity] {
+        &self.app.world().resource::<Log>().reached
     }
 
     fn count(&self, told: Told) -> usize {

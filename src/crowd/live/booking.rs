@@ -1,104 +1,184 @@
 //! Books a next cell for each solid agent that is ready for one.
 
-use rustc_hash::FxHashMap;
-
 use super::{
-    Agents, Crowd, CrowdEvent, Surroundings, blockers::Blockers, congestion::Presence,
-    member::Member, scoring::LiveTimestep,
+    Agents, Crowd, Micros, Mobility, Surroundings,
+    deadlock::JointPlan,
+    member::{Member, Role},
+    reservations::Hold,
+    timestep::LiveTimestep,
 };
 use crate::{
     crowd::pibt::{AgentIndex, Pibt, Timestep},
-    geometry::{Cell, Cost},
+    geometry::Cell,
+    index::IndexedMap,
 };
 
-/// One that could not move tries again after a quarter of its wait so far, or at most this long.
-const LONGEST_REST: u64 = 4 * Cost::STEP.0;
+/// An agent is deadlocked once neither it nor any that it waits for has advanced for so many steps.
+const DEADLOCK: u64 = 5;
+
+/// The work that each step taken earns for finding ways and places, besides a little of the budget.
+const WORK_A_STEP: u64 = 48;
+
+/// However small the budget, work that could not be sliced is paid off in about so many ticks.
+const LONGEST_DEBT: i64 = 32;
 
 /// Lists that are kept from tick to tick.
 #[derive(Default)]
 pub(super) struct Scratch {
-    /// Each ready agent after its priority.
-    ready: Vec<(u64, AgentIndex)>,
-    /// How many have gathered around each goal.
-    groups: FxHashMap<Cell, u64>,
+    /// Those that will need a next cell within the tick.
+    due: Vec<AgentIndex>,
+    /// Each of those that has a step to take, after its priority.
+    order: Vec<(u64, AgentIndex)>,
+    /// Those that have booked a step, or may be following another.
+    moving: Vec<AgentIndex>,
+    /// Those that are frozen between two cells.
+    frozen: Vec<AgentIndex>,
     pibt: Pibt<Cell>,
 }
 
 impl Crowd {
-    /// The `budget` is the tick's, of which a share goes to finding places around goals.
-    pub fn book_steps(&mut self, mut around: Surroundings<impl Agents>, budget: u64) {
-        let mut scratch = std::mem::take(&mut self.scratch);
-        self.list_ready(&mut around, &mut scratch.ready);
-        if !scratch.ready.is_empty() {
-            self.get_round_blockers(&mut around, &mut scratch, budget);
-            self.choose_steps(around, &mut scratch);
-        }
-        self.scratch = scratch;
-    }
-
-    fn list_ready(
+    /// Lets some time pass. Returns the work that it did, of which the tick's `budget` decides the most.
+    pub fn book_steps(
         &mut self,
-        around: &mut Surroundings<impl Agents>,
-        ready: &mut Vec<(u64, AgentIndex)>,
-    ) {
-        ready.clear();
-        around.agents.each(|mut agent| {
-            let Some(who) = self.index_of(agent.id, agent.state) else { return };
-            agent.describe(self, who, around.queue);
-            if agent.keep_time(self, who) {
-                around.events.push((agent.id, CrowdEvent::Stuck(agent.state.cell())));
-            }
-            self.presences[who as usize] = Presence::of(&self[who]);
-            ready.extend(agent.is_ready(self, who).then(|| (self[who].priority(), who)));
-        });
-        ready.sort_unstable();
-    }
-
-    fn get_round_blockers(
-        &mut self,
-        around: &mut Surroundings<impl Agents>,
-        Scratch { ready, groups, .. }: &mut Scratch,
+        mut around: Surroundings<impl Agents>,
+        elapsed: Micros,
         budget: u64,
-    ) {
-        let mut blockers = Blockers::new(budget);
-        groups.clear();
-        for goal in self.members.iter().filter_map(|(_, member)| member.gathers_at()) {
-            *groups.entry(goal).or_default() += 1;
+    ) -> u64 {
+        // An observer may have replaced the grid since the members were checked.
+        let is_same_grid =
+            (self.bounds, self.lattice) == (around.map.bounds(), around.map.lattice());
+        if self.members.is_empty() || !is_same_grid {
+            return 0;
         }
-        for &(_, who) in &*ready {
-            let group = self[who].goal.and_then(|goal| groups.get_mut(&goal));
-            let is_near = group.as_ref().is_some_and(|size| self.is_near_group(who, **size));
-            if is_near || self.meets_settled(who) || self[who].is_shut_out() {
-                around.agents.edit(self[who].id, |agent| {
-                    blockers.get_round(agent, self, who, around.map, around.queue, is_near);
-                });
-                if let Some(size) = group.filter(|_| is_near && self[who].claim.is_some()) {
-                    *size += 1;
-                }
+        self.now += elapsed;
+        let budget = budget.max(1);
+        let mut scratch = std::mem::take(&mut self.scratch);
+        self.read_agents(&mut around, &mut scratch);
+
+        // What is not used is saved up for the next big order.
+        let share = budget.div_ceil(32) + WORK_A_STEP * std::mem::take(&mut self.steps_taken);
+        let most = budget.div_ceil(2).min(1 << 40);
+        self.credit = (self.credit + share.min(most) as i64).min(most as i64);
+        let allowed = self.credit.max(0) as u64;
+        let mut work = allowed;
+        self.follow_plans();
+        self.make_way(&scratch.due, around.map, &mut work);
+        self.gather(&scratch.due, &mut around, &mut work);
+        self.notice_hold_ups(&scratch.due, around.map, budget, &mut work);
+        self.reroute(&mut around, &mut work);
+        let spent = allowed - work + std::mem::take(&mut self.overdrawn);
+        self.credit =
+            (self.credit - spent as i64).max(-LONGEST_DEBT * budget.min(most).div_ceil(16) as i64);
+
+        let map = around.map;
+        self.choose_steps(around, &mut scratch);
+        self.pace(map, &mut scratch.moving);
+        self.scratch = scratch;
+        allowed - work
+    }
+
+    /// Takes the work of a job that could not be sliced from this tick, and the rest from those to come.
+    pub(super) fn charge(&mut self, work: &mut u64, spent: u64) {
+        self.overdrawn += spent.saturating_sub(*work);
+        *work = work.saturating_sub(spent);
+    }
+
+    fn read_agents(
+        &mut self,
+        Surroundings { map, agents, queue, events }: &mut Surroundings<impl Agents>,
+        Scratch { due, moving, frozen, .. }: &mut Scratch,
+    ) {
+        due.clear();
+        self.has_standing = false;
+        agents.each(|mut agent| {
+            let Some(who) = self.index_of(agent.id, agent.state) else { return };
+            agent.describe((self, who), map, queue);
+            if agent.runs_out_of_patience(self, who) {
+                agent.give_up((self, who), map, events);
+            }
+            self.list_for_review(who);
+            let member = &self[who];
+            let is_frozen = member.mobility == Mobility::Frozen;
+            frozen.extend((is_frozen && member.occupancy.step.is_some()).then_some(who));
+            let follows = member.follows && member.occupancy.step.is_some();
+            moving.extend((follows || member.booked.is_some()).then_some(who));
+            let is_ready =
+                member.booked.is_none() && member.wanted.is_some() && !member.is_immovable();
+            due.extend(
+                (member.is_due && is_ready && self.now >= member.rests_until).then_some(who),
+            );
+            self.has_standing |= is_frozen || member.is_idle || member.stall.is_stuck;
+        });
+        self.freeze_followers(frozen);
+        if self.tick.is_multiple_of(256) {
+            let now = self.now;
+            self.requests.retain(|_, request| request.until > now);
+        }
+    }
+
+    /// Those that are held up look for a way out: at once if they meet one that will not make way,
+    /// and then ever more rarely.
+    fn notice_hold_ups(
+        &mut self,
+        due: &[AgentIndex],
+        map: &IndexedMap,
+        budget: u64,
+        work: &mut u64,
+    ) {
+        for &who in due {
+            let member = &self[who];
+            let Some(step) = member.wanted.filter(|_| member.role != Role::Planned) else {
+                continue;
+            };
+            let (stall, place) = (member.stall, (who, step.to));
+            let wait = member.steps((1 << stall.attempts.min(24)) - 1);
+            if self.now - stall.advanced < wait {
+                continue;
+            }
+            let is_wider =
+                |it: &Member| it.is_idle && it.footprint.reach() > member.footprint.reach();
+            let meets_wider =
+                self.has_large && stall.attempts == 0 && self.any(place, Hold::On, is_wider);
+            let is_blocked = self.has_standing && (meets_wider || self.fixed_on(place).is_some());
+            let is_deadlocked = self.now - stall.flowed > member.steps(DEADLOCK);
+            if !(is_blocked || is_deadlocked) || *work == 0 {
+                continue;
+            }
+            let waited = (self.now - stall.advanced) / member.step_time;
+            self[who].stall.attempts = (waited + 1).ilog2() as u8 + 1;
+            if !(is_deadlocked && self.plan_jointly(who, map, budget, work)) {
+                self.search_soon(who);
             }
         }
     }
 
     fn choose_steps(
         &mut self,
-        around: Surroundings<impl Agents>,
-        Scratch { ready, pibt, .. }: &mut Scratch,
+        Surroundings { map, events, .. }: Surroundings<impl Agents>,
+        Scratch { due, order, moving, pibt, .. }: &mut Scratch,
     ) {
-        let Surroundings { map, agents, events, .. } = around;
-        let mut timestep = LiveTimestep { crowd: self, map, agents, leader: 0, events };
-        for &(_, who) in &*ready {
+        order.clear();
+        let directed = self.plans.iter().flat_map(JointPlan::members);
+        let directed = directed.chain(self.evasions.iter().map(|it| it.who));
+        for who in due.iter().copied().chain(directed) {
+            let member = &self[who];
+            order.extend(
+                (member.is_due && member.wanted.is_some()).then_some((member.priority, who)),
+            );
+        }
+        order.sort_unstable();
+        let mut timestep = LiveTimestep { crowd: self, map, leader: 0, moving, events };
+        for &(_, who) in &*order {
             timestep.leader = who;
             if timestep.is_undecided(who) {
                 pibt.choose(&mut timestep, who);
-                let Member { occupancy, ref stall, .. } = timestep.crowd[who];
-                let is_stranded = stall.is_stuck && !timestep.crowd.is_jammed_at(occupancy.cell);
-                let Member { held, stall, .. } = &mut timestep.crowd[who];
-                stall.is_stranded = is_stranded;
-                if *held {
-                    stall.rests_until = stall.stalled + (stall.stalled / 4).min(LONGEST_REST);
+                let (now, member) = (timestep.crowd.now, &mut timestep.crowd[who]);
+                if member.held {
+                    member.rests_until =
+                        now + member.step_time / if member.stall.is_stuck { 1 } else { 5 };
+                    // One that is stuck must not keep the rest waiting too.
+                    member.held = !member.stall.is_stuck;
                 }
-                // One that is stranded must not keep the rest waiting too.
-                *held &= !is_stranded;
             }
         }
     }

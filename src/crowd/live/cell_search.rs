@@ -1,4 +1,4 @@
-//! Small searches for a free cell.
+//! Small searches of the cells around one.
 
 use std::{
     cmp::Reverse,
@@ -7,45 +7,65 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::way_ahead::WayAhead;
-use crate::{geometry::Cell, route::Leg};
+use super::mover::Mover;
+use crate::geometry::Cell;
 
-/// Hands out the cells that can be walked to from one: first those that some measure puts lowest,
+/// Hands out the cells that can be walked to from some: first those that a measure puts lowest,
 /// and of equals the first found.
+#[derive(Default)]
 pub(super) struct CellSearch {
     open: BinaryHeap<Reverse<(u64, usize, [i32; 2])>>,
-    /// The cell before each, and the move from there.
-    parents: FxHashMap<Cell, Option<(Cell, Leg)>>,
+    /// The cell before each, and the moves to it.
+    parents: FxHashMap<Cell, (Option<Cell>, u32)>,
 }
 
 impl CellSearch {
     pub fn new(start: Cell) -> Self {
-        Self {
-            open: [Reverse((0, 0, start.into()))].into(),
-            parents: FxHashMap::from_iter([(start, None)]),
+        Self::from_all([start])
+    }
+
+    pub fn from_all(starts: impl IntoIterator<Item = Cell>) -> Self {
+        let mut search = Self::default();
+        for start in starts {
+            if search.parents.insert(start, (None, 0)).is_none() {
+                search.open.push(Reverse((0, search.parents.len(), start.into())));
+            }
         }
+        search
     }
 
     /// `measure` gives `None` for a cell that must not be crossed.
-    pub fn next(&mut self, way: WayAhead, measure: impl Fn(Cell) -> Option<u64>) -> Option<Cell> {
-        let from = self.open.pop()?.0.2.into();
-        way.each_move(from, |step, to| {
-            let order = self.parents.len();
+    pub fn next(&mut self, mover: &Mover, measure: impl Fn(Cell) -> Option<u64>) -> Option<Cell> {
+        self.next_by(mover, &|_, [_, to]| measure(to))
+    }
+
+    /// The same, where `measure` is given a step, and what it gave for the cell that the step leaves.
+    pub fn next_by(
+        &mut self,
+        mover: &Mover,
+        measure: &dyn Fn(u64, [Cell; 2]) -> Option<u64>,
+    ) -> Option<Cell> {
+        let Reverse((rank, _, from)) = self.open.pop()?;
+        let from = Cell::from(from);
+        let depth = self.moves_to(from) + 1;
+        mover.each_move(from, |_, _, to| {
+            let order = self.parents.len() + 1;
             if let Entry::Vacant(entry) = self.parents.entry(to) {
-                entry.insert(Some((from, Leg::new(step.axial, 1))));
-                self.open.extend(measure(to).map(|rank| Reverse((rank, order, to.into()))));
+                entry.insert((Some(from), depth));
+                self.open
+                    .extend(measure(rank, [from, to]).map(|it| Reverse((it, order, to.into()))));
             }
         });
         Some(from)
     }
 
-    /// The moves that lead to a cell it has handed out, last first.
-    pub fn moves_to(&self, mut cell: Cell) -> Vec<Leg> {
-        let back = || {
-            let (parent, leg) = (*self.parents.get(&cell)?)?;
-            cell = parent;
-            Some(leg)
-        };
-        std::iter::from_fn(back).collect()
+    /// How many moves led to a cell that it has handed out.
+    pub fn moves_to(&self, cell: Cell) -> u32 {
+        self.parents.get(&cell).map_or(0, |it| it.1)
+    }
+
+    /// The cells from there back to the start.
+    pub fn cells_to(&self, cell: Cell) -> Vec<Cell> {
+        std::iter::successors(Some(cell), |cell| self.parents.get(cell)?.0).collect()
     }
 }

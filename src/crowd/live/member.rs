@@ -1,120 +1,203 @@
 //! What a crowd knows of one agent.
 
-use super::{Mobility, stall::StallClock};
+use super::{
+    Micros, Mobility, Precedence, gathering::GoalState, mover::MoveRules, rerouting::Review,
+    stall::StallClock, way::Way,
+};
 use crate::{
     agent::{AgentId, AgentState},
-    geometry::{Cell, Cost, Footprint, Step},
+    geometry::{Cell, Footprint, Step},
 };
 
-/// The whole of a step, in the units of [`Occupancy::done`].
-pub(super) const WHOLE: u32 = 1 << 16;
+/// The whole of a step, in the units of [`Member::reach`].
+pub(super) const WHOLE: u32 = 1 << 24;
+
+/// Each step that an agent has left counts as if it had set out so many steps later. Those who are
+/// through a gate then go before those who are coming to it, but nobody is passed over for ever.
+const HEAD_START: u64 = 3;
 
 /// The cells that an agent is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Occupancy {
+pub(super) struct Occupancy {
     /// The cell it stands on, or is stepping to.
     pub cell: Cell,
     pub step: Option<Step>,
-    /// How much of the step is done.
-    pub done: u32,
 }
 
 impl Occupancy {
+    #[inline]
     pub fn of(agent: &AgentState) -> Self {
-        let stride = agent.progress.stride().filter(|stride| stride.step.is_some());
-        Self {
-            cell: agent.cell(),
-            step: stride.and_then(|stride| stride.step),
-            done: stride.map_or(0, |it| (it.done * u64::from(WHOLE) / it.total.max(1)) as u32),
-        }
+        Self { cell: agent.cell(), step: agent.progress.stride().and_then(|stride| stride.step) }
     }
 }
 
-#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
+/// Why an agent wants the step that it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// It is the next of its way.
+    Own,
+    /// It has none to take until others have passed, or have taken their places.
+    Queuing,
+    /// It is getting out of another's way, and has that one's priority.
+    Evading,
+    /// It is its part in a [joint plan](super::deadlock).
+    Planned,
+}
+
+#[repr(C)]
 pub(crate) struct Member {
-    pub id: AgentId,
-    pub footprint: Footprint,
-    /// As the reservations have it, which during the moves is how the tick began.
-    pub occupancy: Occupancy,
-    /// Where its last move left it. If it is anywhere else, the game or an edit put it there.
-    pub reported: Occupancy,
-    pub booked: Option<Step>,
+    // What its neighbours read comes first, and so shares a cache line or two.
+    pub(super) booked: Option<Step>,
+    pub(super) wanted: Option<Step>,
+    /// The lowest goes first.
+    pub(super) priority: u64,
+    /// How long a straight step takes it.
+    pub(super) step_time: Micros,
+    /// How much of the step that it is on, or about to begin, it will have done when this tick ends.
+    pub(super) reach: u32,
+    pub(super) mobility: Mobility,
+    pub(super) precedence: Precedence,
     /// Whether the booking still depends on others making room.
-    pub tentative: bool,
+    pub(super) tentative: bool,
     /// Whether it is to stay put in this tick.
-    pub held: bool,
-    /// Whether it was among the agents when they were last checked.
-    pub present: bool,
-    pub mobility: Mobility,
-
-    /// The tick on which its trip began, or `None` if it is idle. Older trips go first.
-    pub since: Option<u64>,
-    /// The next step of its route, or of its way home.
-    pub wanted: Option<Step>,
-    /// The goal of its route, or the last one.
-    pub goal: Option<Cell>,
-    /// Whether it has been idle since it got there.
-    pub has_arrived: bool,
-
-    /// The place that it is making for, since its goal was taken.
-    pub claim: Option<Cell>,
-    pub stall: StallClock,
-    /// What its steps aside have added to its route.
-    pub strayed: Cost,
-    /// Whether one of them has left it with no way back.
-    pub lost: bool,
-    /// When it last asked for a way round the pinned, on its stall clock.
-    pub asked_round_at: Option<u64>,
+    pub(super) held: bool,
+    pub(super) is_idle: bool,
+    /// Whether it will need a next cell within this tick.
+    pub(super) is_due: bool,
+    /// Whether it would begin a booked step as this tick begins.
+    pub(super) is_poised: bool,
+    /// Whether the game may stop it at a door.
+    pub(super) has_crossings: bool,
+    /// Whether another may still be leaving the cell that it is stepping to.
+    pub(super) follows: bool,
+    pub(super) role: Role,
+    /// As the reservations have it, which during the moves is how the tick began.
+    pub(super) occupancy: Occupancy,
+    /// Where its last move left it. If it is anywhere else, the game or an edit put it there.
+    pub(super) reported: Occupancy,
+    pub(super) footprint: Footprint,
+    /// The last tick on which it was among the agents, in part.
+    pub(super) seen: u8,
+    pub(super) terrain_sets_pace: bool,
+    /// Whether its way must be read again from the agent.
+    pub(super) is_outdated: bool,
+    /// Whether a step aside has left it with no way back.
+    pub(super) is_lost: bool,
+    pub(super) id: AgentId,
+    /// How much cost it covers in this tick.
+    pub(super) allowance: u64,
+    /// When its trip began, or its rest.
+    pub(super) since: Micros,
+    /// Having failed to move, or been pushed from home, it does not try again until then.
+    pub(super) rests_until: Micros,
+    pub(super) stall: StallClock,
+    pub(super) way: Way,
+    pub(super) rules: MoveRules,
+    pub(super) review: Review,
+    pub(super) goal: GoalState,
+    /// When it was last free to move.
+    pub(super) frozen_since: Micros,
+    /// Whether it was frozen when its way was read.
+    pub(super) was_frozen: bool,
+    /// How much of its stride was done a tick ago.
+    pub(super) done: u64,
 }
 
 impl Member {
-    pub fn new(id: AgentId, footprint: Footprint, occupancy: Occupancy) -> Self {
+    pub(super) fn new(
+        id: AgentId,
+        footprint: Footprint,
+        occupancy: Occupancy,
+        now: Micros,
+    ) -> Self {
         Self {
-            id,
-            footprint,
-            occupancy,
-            reported: occupancy,
             booked: None,
+            wanted: None,
+            priority: 0,
+            step_time: 1,
+            reach: 0,
+            mobility: Mobility::Yielding,
+            precedence: Precedence::default(),
             tentative: false,
             held: false,
-            present: false,
-            mobility: Mobility::Yielding,
-            since: None,
-            wanted: None,
-            goal: None,
-            has_arrived: false,
-            claim: None,
-            stall: StallClock::new(occupancy.cell),
-            strayed: Cost::ZERO,
-            lost: false,
-            asked_round_at: None,
+            is_idle: true,
+            is_due: false,
+            is_poised: false,
+            has_crossings: false,
+            follows: true,
+            role: Role::Own,
+            occupancy,
+            reported: occupancy,
+            footprint,
+            seen: 0,
+            terrain_sets_pace: false,
+            is_outdated: true,
+            is_lost: false,
+            id,
+            allowance: 0,
+            since: now,
+            rests_until: 0,
+            stall: StallClock::new(occupancy.cell, 0, now),
+            way: Way::default(),
+            rules: MoveRules::default(),
+            review: Review::default(),
+            goal: GoalState::default(),
+            frozen_since: now,
+            was_frozen: false,
+            done: 0,
         }
     }
 
-    /// Whether waiting for it, or pushing it, is of no use.
-    pub fn is_immovable(&self) -> bool {
+    #[inline]
+    pub(super) fn is_wide(&self) -> bool {
+        self.footprint.reach() > 0
+    }
+
+    /// Whether waiting for it, or pushing it, is of no use to anyone.
+    #[inline]
+    pub(super) fn is_immovable(&self) -> bool {
+        self.mobility == Mobility::Frozen || (self.mobility == Mobility::Pinned && self.is_idle)
+    }
+
+    /// Whether it is idle, and has a home to keep on a cell.
+    #[inline]
+    pub(super) fn lives_at(&self, cell: Cell) -> bool {
+        self.is_idle && self.way.end == cell && !self.goal.is_homeless
+    }
+
+    /// Whether the game lets another make it leave its way.
+    #[inline]
+    pub(super) fn yields_to(&self, other: &Self) -> bool {
+        let (own, theirs) = (self.precedence, other.precedence);
+        self.mobility == Mobility::Yielding
+            && own.side == theirs.side
+            && own.weight <= theirs.weight
+    }
+
+    /// Whether another must go round it, if at all.
+    #[inline]
+    pub(super) fn is_fixed_for(&self, other: &Self) -> bool {
         self.mobility == Mobility::Frozen
-            || (self.mobility == Mobility::Pinned && self.since.is_none())
+            || (!self.yields_to(other) && (self.is_idle || self.stall.is_stuck))
     }
 
-    /// The lowest goes first. The pinned must, since they cannot make way.
-    pub fn priority(&self) -> u64 {
-        self.since
-            .map_or(u64::MAX, |since| since | u64::from(self.mobility != Mobility::Pinned) << 62)
+    /// The pinned go first, since they cannot make way. Then come the heaviest, and of equals the
+    /// one that is nearest to its goal and has been longest on its way. Those that queue go after all who travel, and the idle last.
+    #[inline]
+    pub(super) fn own_priority(&self) -> u64 {
+        let class: u64 = match self.role {
+            _ if self.is_idle => 4,
+            Role::Queuing => 3,
+            _ if self.mobility == Mobility::Pinned => 1,
+            _ => 2,
+        };
+        let since = self.since + self.steps(u64::from(self.way.steps) * HEAD_START);
+        class << 60 | u64::from(!self.precedence.weight) << 52 | (since & (u64::MAX >> 12))
     }
 
-    /// Whether it means to stay where it is.
-    pub fn is_settled(&self) -> bool {
-        (self.since.is_none() && self.wanted.is_none()) || self.is_immovable()
-    }
-
-    /// Whether it has been kept from its place around a goal for a few steps.
-    pub fn is_shut_out(&self) -> bool {
-        self.claim.is_some() && self.stall.stalled > 4 * Cost::STEP.0
-    }
-
-    /// Whether it is one of those around a goal, or is making for a place among them.
-    pub fn gathers_at(&self) -> Option<Cell> {
-        self.goal.filter(|_| self.has_arrived || self.claim.is_some())
+    /// The time of so many of its steps.
+    #[inline]
+    pub(super) fn steps(&self, count: u64) -> Micros {
+        self.step_time.saturating_mul(count)
     }
 }

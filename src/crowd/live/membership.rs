@@ -6,7 +6,7 @@ use super::{
     Agents, Crowd, CrowdEvent, Participant, Surroundings,
     cell_search::CellSearch,
     member::{Member, Occupancy},
-    way_ahead::WayAhead,
+    mover::MoveRules,
 };
 use crate::{
     agent::{AgentId, AgentState},
@@ -34,7 +34,7 @@ impl Crowd {
         self.tick += 1;
         let revision = map.journal().revision();
         let is_edited = self.revision.replace(revision) != Some(revision);
-        let (mut newcomers, mut spoilt) = (Vec::new(), Vec::new());
+        let (mut newcomers, mut spoilt, mut present) = (Vec::new(), Vec::new(), 0);
         for (id, state) in agents {
             let known = self.index_of(id, state).filter(|&who| {
                 self[who].reported == Occupancy::of(state)
@@ -46,16 +46,14 @@ impl Crowd {
                 continue;
             };
             self.catch_up(who);
-            self[who].present = true;
+            (self[who].seen, present) = (self.tick as u8, present + 1);
             if let Some(step) = self[who].booked.filter(|_| is_edited || !state.progress.is_valid())
             {
                 spoilt.extend(state.view(map).cost_of(step).is_none().then_some(who));
             }
         }
-        let absent = self
-            .members
-            .iter_mut()
-            .filter_map(|(who, it)| (!std::mem::take(&mut it.present)).then_some(who));
+        let unseen = self.members.iter().filter(|(_, member)| member.seen != self.tick as u8);
+        let absent = unseen.map(|(who, _)| who).take(self.members.len() - present);
         for who in absent.collect::<Vec<_>>() {
             self.leave(who as AgentIndex);
         }
@@ -92,7 +90,7 @@ impl Crowd {
             }
             if !self.has_room(footprint, Occupancy::of(state)) {
                 let has_failed = state.slot == NO_ROOM && !self.tick.is_multiple_of(RETRY);
-                if !may_displace || is_self_moved || has_failed || !state.progress.has_footing() {
+                if !may_displace || is_self_moved || has_failed || state.progress.is_buried() {
                     return true;
                 }
                 // One who was buried goes back rather than through a wall. One that the game has
@@ -114,7 +112,8 @@ impl Crowd {
             if !self.has_room(footprint, Occupancy::of(state)) {
                 return false;
             }
-            state.slot = Some(self.join(Member::new(id, footprint, Occupancy::of(state))));
+            state.slot =
+                Some(self.join(Member::new(id, footprint, Occupancy::of(state), self.now)));
             if state.pose.point() != map.cells().centre(state.cell()) {
                 events.push((id, CrowdEvent::Woken));
             }
@@ -141,26 +140,25 @@ impl Crowd {
         from: Cell,
         search: &mut FxHashMap<Cell, (Profile, CellSearch)>,
     ) -> Option<Cell> {
-        let view = &*agent.view(map);
-        let way = WayAhead { view, agent, route: None };
+        let mover = MoveRules::of(agent.intent.options()).on(map);
+        let view = &*mover.view;
         let is_free = |cell| {
-            view.is_open(cell)
-                && self.has_room(view.footprint(), Occupancy { cell, step: None, done: 0 })
+            view.is_open(cell) && self.has_room(view.footprint(), Occupancy { cell, step: None })
         };
         let begin = || (view.profile.clone(), CellSearch::new(from));
         let (profile, search) = search.entry(from).or_insert_with(begin);
         if *profile != view.profile {
             (*profile, *search) = begin();
         }
-        std::iter::from_fn(|| search.next(way, |_| Some(0))).find(|&cell| is_free(cell))
+        std::iter::from_fn(|| search.next(&mover, |_| Some(0))).find(|&cell| is_free(cell))
     }
 
     /// The free cell that is nearest as the crow flies.
     fn any_room(&self, map: &IndexedMap, agent: &AgentState) -> Option<Cell> {
-        let view = &*agent.view(map);
+        let mover = MoveRules::of(agent.intent.options()).on(map);
+        let view = &*mover.view;
         let is_free = |cell| {
-            WayAhead { view, agent, route: None }.allows(cell)
-                && self.has_room(view.footprint(), Occupancy { cell, step: None, done: 0 })
+            mover.allows(cell) && self.has_room(view.footprint(), Occupancy { cell, step: None })
         };
         view.cells()
             .closest(agent.cell(), view.profile.floor_gap(), is_free)

@@ -2,12 +2,12 @@
 //!
 //! A cell has at most one agent that stands on it or is stepping to it, one that is stepping off it,
 //! and one that has booked it. An agent books a held cell only after its holder has booked another,
-//! so nobody ever waits in a circle.
+//! so nobody waits in a circle, unless it is a ring that can turn as one.
 
 use super::{
     Crowd, Mobility,
-    congestion::Presence,
     member::{Member, Occupancy},
+    traffic::Traffic,
 };
 use crate::{
     crowd::pibt::AgentIndex,
@@ -19,14 +19,14 @@ pub(super) enum Hold {
     On,
     Leaving,
     Booked,
-    /// The cell is where the agent will end up, among others around one goal.
+    /// The cell is an idle agent's home, or the place that one has been given around a goal.
     Claimed,
 }
 
 impl Crowd {
     #[inline]
     pub(super) fn holder(&self, cell: Cell, hold: Hold) -> Option<AgentIndex> {
-        self.holders[hold as usize].get(self.bounds.node(cell)? as usize)?.checked_sub(1)
+        self.holders.get(self.bounds.node(cell)? as usize)?[hold as usize].checked_sub(1)
     }
 
     /// The first answer for any agent but one that has a hold on the cells under a footprint.
@@ -62,10 +62,12 @@ impl Crowd {
         self.find(place, hold, |other| test(&self[other]).then_some(())).is_some()
     }
 
-    /// Whether one that will not make way is in the cells that an agent would cover.
-    pub(super) fn has_immovable(&self, place: (AgentIndex, Cell)) -> bool {
-        self.any(place, Hold::On, Member::is_immovable)
-            || self.any(place, Hold::Leaving, Member::is_immovable)
+    /// One that will not make way for an agent, in the cells that it would cover.
+    #[inline]
+    pub(super) fn fixed_on(&self, place: (AgentIndex, Cell)) -> Option<AgentIndex> {
+        let is_fixed =
+            |other: AgentIndex| self[other].is_fixed_for(&self[place.0]).then_some(other);
+        self.find(place, Hold::On, is_fixed).or_else(|| self.find(place, Hold::Leaving, is_fixed))
     }
 
     /// Whether one has stopped halfway out of the cells that an agent would cover.
@@ -79,7 +81,7 @@ impl Crowd {
     #[inline]
     pub(super) fn mark(&mut self, (who, at): (AgentIndex, Cell), hold: Hold, is_taken: bool) {
         self[who].footprint.find(at, |cell| {
-            let holder = &mut self.holders[hold as usize][self.bounds.node(cell)? as usize];
+            let holder = &mut self.holders[self.bounds.node(cell)? as usize][hold as usize];
             if is_taken || *holder == who + 1 {
                 *holder = if is_taken { who + 1 } else { 0 };
             }
@@ -100,8 +102,7 @@ impl Crowd {
     #[inline]
     pub(super) fn catch_up(&mut self, who: AgentIndex) {
         let Member { occupancy, reported, .. } = self[who];
-        if (occupancy.cell, occupancy.step) == (reported.cell, reported.step) {
-            self[who].occupancy = reported;
+        if occupancy == reported {
             return;
         }
         if occupancy.cell != reported.cell {
@@ -185,14 +186,15 @@ impl Crowd {
     }
 
     /// Adds an agent that [has room](Self::has_room).
-    pub(super) fn join(&mut self, member: Member) -> AgentIndex {
-        if self.holders[0].is_empty() {
-            self.holders = std::array::from_fn(|_| vec![0; self.bounds.area()]);
+    pub(super) fn join(&mut self, mut member: Member) -> AgentIndex {
+        member.seen = self.tick as u8;
+        if self.holders.is_empty() {
+            self.holders = vec![[0; 4]; self.bounds.area()];
+            self.traffic = Traffic::new(self.bounds, self.lattice.shape);
         }
         self.has_large |= member.footprint.reach() > 0;
         let Occupancy { cell, step, .. } = member.occupancy;
         let who = self.members.insert(member) as AgentIndex;
-        self.presences.resize(self.presences.len().max(who as usize + 1), Presence::default());
         self.mark_occupancy(who, true);
         for at in [Some(cell), step.map(|step| step.from)].into_iter().flatten() {
             while let Some(booker) = self.find((who, at), Hold::Booked, Some) {
@@ -205,17 +207,10 @@ impl Crowd {
     pub(super) fn leave(&mut self, who: AgentIndex) {
         self.unbook(who);
         self.mark_occupancy(who, false);
-        self.claim(who, None);
+        self.drop_plan_of(who);
+        self.unclaim(who);
+        self.uncount(who);
+        self.unbind(who);
         self.members.remove(who as usize);
-    }
-
-    /// Changes the place that an agent will gather on.
-    pub(super) fn claim(&mut self, who: AgentIndex, place: Option<Cell>) {
-        if let Some(old) = std::mem::replace(&mut self[who].claim, place) {
-            self.mark((who, old), Hold::Claimed, false);
-        }
-        if let Some(new) = place {
-            self.mark((who, new), Hold::Claimed, true);
-        }
     }
 }

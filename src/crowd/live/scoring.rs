@@ -1,245 +1,236 @@
-//! A running game, as PIBT sees it.
+//! Scores the steps that an agent could take. The lowest is the best.
+//!
+//! A step scores the length that it wastes, and whatever else is wrong with it. So an agent would
+//! rather take another step that wastes nothing than push, and push than wait.
 
 use super::{
-    Agents, Crowd, CrowdEvent, Mobility, congestion::Congestion, reservations::Hold,
-    way_ahead::WayAhead,
+    Mobility,
+    following::{can_follow, suits_ring},
+    member::{Member, Role},
+    mover::Mover,
+    reservations::Hold,
+    splice::Window,
+    timestep::LiveTimestep,
 };
 use crate::{
-    agent::AgentId,
     crowd::{
         pibt::{AgentIndex, Timestep},
         scramble,
     },
-    geometry::{Cell, STRAIGHT, Step, StepKind},
-    index::IndexedMap,
+    geometry::{Cell, Step},
 };
 
-// A move's score is the length that it wastes, and these. A diagonal off a straight way wastes 0.83
-// of a step, so an agent would rather do that than push, and push than wait.
-const WAIT: u64 = STRAIGHT * 110 / 100;
-const PUSH: u64 = STRAIGHT * 90 / 100;
-const QUEUE: u64 = STRAIGHT * 60 / 100;
-/// For staying in the way of the one that pushes.
-const HINDER: u64 = STRAIGHT * 60 / 100;
+// These were tuned on the `lifelong` benchmark, and on armies that cross in gates 1 to 5 cells wide.
+/// What wasting the length of a step scores.
+const STEP: u64 = 1000;
+const WAIT: u64 = STEP;
+/// More than any step aside, for what is a last resort.
+const WORST: u64 = 4 * STEP;
+/// For leaving its way at all, which keeps it calm and in its lane.
+const OFF_WAY: u64 = 500;
 /// Those that meet head on all turn the same way.
-const WRONG_SIDE: u64 = 128;
-const OFF_WAY: u64 = 16;
+const WRONG_SIDE: u64 = 150;
+/// For a cell whose holder has yet to choose, but is on its way.
+const FOLLOW: u64 = 240;
+const PUSH: u64 = 900;
+/// For staying in the way of the one that pushes.
+const HINDER: u64 = 500;
+/// For a turn so sharp that the one behind must wait a whole step.
+const SHARP: u64 = STEP;
+/// How many steps behind a slower agent it weighs against going round.
+const OVERTAKING: u32 = 8;
+/// How many moves of its way it looks at to tell what a step wastes.
+const WINDOW: usize = 6;
 
-pub(super) struct LiveTimestep<'a, A> {
-    pub crowd: &'a mut Crowd,
-    pub map: &'a IndexedMap,
-    pub agents: &'a A,
-    /// The agent whose turn it is to choose, and whose priority the pushed inherit.
-    pub leader: AgentIndex,
-    pub events: &'a mut Vec<(AgentId, CrowdEvent)>,
+/// Above zero if another's next step goes the same way as one, and below if they meet or it has none.
+#[inline]
+pub(super) fn alignment(step: Step, other: &Member) -> i32 {
+    let heading = |step: Step| (step.to - step.from).signum();
+    other.booked.or(other.wanted).map_or(-1, |it| heading(it).dot(heading(step)))
 }
 
-impl<A: Agents> LiveTimestep<'_, A> {
-    #[inline]
-    fn with_way<T: Default>(&self, who: AgentIndex, read: impl FnOnce(WayAhead) -> T) -> T {
-        let Some((agent, route)) = self.agents.get(self.crowd[who].id) else { return T::default() };
-        read(WayAhead { view: &agent.view(self.map), agent, route })
+/// What an agent loses by taking a step behind another that is slower.
+#[inline]
+fn delay(member: &Member, step: Step, other: &Member) -> u64 {
+    let slower = other.step_time.saturating_sub(member.step_time);
+    if slower == 0 {
+        return 0;
     }
+    let together = member.way.steps.min(other.way.steps + 1).min(OVERTAKING);
+    let steps = if alignment(step, other) > 0 { together } else { 1 };
+    (STEP * slower / member.step_time * u64::from(steps)).min(WORST)
+}
 
-    /// Whether the leader's priority is enough to move an agent.
-    fn can_push(&self, other: AgentIndex) -> bool {
-        let (leader, member) = (&self.crowd[self.leader], &self.crowd[other]);
-        let outranks = (leader.priority(), self.leader) < (member.priority(), other)
-            || (member.stall.is_stranded && !leader.stall.is_stuck);
-        let is_gathered =
-            leader.claim.is_some() && member.has_arrived && member.goal == leader.goal;
-        // One that is only going home disturbs nobody.
-        leader.since.is_some()
-            && !is_gathered
-            && member.mobility == Mobility::Yielding
-            && outranks
-            && self.is_undecided(other)
-    }
-
-    /// What entering a cell costs in waiting and pushing, or `None` if it cannot be had.
+impl LiveTimestep<'_> {
+    /// What a step costs in waiting and pushing, or `None` if it cannot be had.
     #[inline]
-    fn trouble(&self, who: AgentIndex, cell: Cell) -> Option<u64> {
-        let (crowd, mut trouble) = (&*self.crowd, 0);
-        let refusal = crowd.find((who, cell), Hold::Booked, Some).or_else(|| {
-            crowd.find((who, cell), Hold::On, |other| {
-                let is_leaving = crowd[other].booked.is_some() && !crowd[other].tentative;
-                trouble = trouble.max(if is_leaving { QUEUE } else { PUSH });
-                (!is_leaving && !self.can_push(other)).then_some(other)
+    pub(super) fn hindrance(&self, who: AgentIndex, step: Step) -> Option<u64> {
+        let (crowd, place, mut worst) = (&*self.crowd, (who, step.to), 0);
+        let member = &crowd[who];
+        // It must not arrive on the home of one that has only stepped aside.
+        let arrives = step.to == member.way.end && !member.is_idle && member.role != Role::Planned;
+        if crowd.find(place, Hold::Booked, Some).is_some()
+            || (arrives && crowd.any(place, Hold::Claimed, |it| it.is_idle))
+        {
+            return None;
+        }
+        let behind = |other: &Member, ahead| {
+            delay(member, step, other)
+                + u64::from(!can_follow(crowd.lattice, [step, ahead])) * SHARP
+        };
+        let refusal = crowd.find(place, Hold::On, |number| {
+            let other = &crowd[number];
+            let score = match (other.booked, other.wanted) {
+                (Some(_), _) if other.tentative => self.closes_ring(who, step, number).then_some(0),
+                (Some(ahead), _) => Some(behind(other, ahead)),
+                _ if other.held || other.is_immovable() => None,
+                (_, Some(ahead)) if alignment(step, other) >= 0 => {
+                    Some(FOLLOW + behind(other, ahead))
+                }
+                _ => self.can_push(number).then_some(PUSH),
+            };
+            worst = worst.max(score.unwrap_or(0));
+            score.is_none().then_some(())
+        });
+        let refusal = refusal.or_else(|| {
+            crowd.find(place, Hold::Leaving, |number| {
+                worst = worst.max(delay(member, step, &crowd[number]));
+                (crowd[number].mobility == Mobility::Frozen).then_some(())
             })
         });
-        (refusal.is_none() && !crowd.is_left_frozen((who, cell))).then_some(trouble)
+        (refusal.is_none() && !crowd.crosses(member.footprint, step, Some(who))).then_some(worst)
     }
 
-    fn step_to(&self, who: AgentIndex, to: Cell) -> Step {
-        let (member, lattice) = (&self.crowd[who], self.crowd.lattice);
-        let from = member.occupancy.cell;
-        member
-            .wanted
-            .filter(|step| step.to == to)
-            .unwrap_or_else(|| Step::between(lattice, from, to))
+    /// Whether a step would close a ring of bookings that can turn, with an agent that is pushing.
+    fn closes_ring(&self, who: AgentIndex, mut step: Step, mut ahead: AgentIndex) -> bool {
+        let (crowd, own) = (&*self.crowd, step);
+        let suits = |it: &Member| !it.is_wide() && !it.has_crossings;
+        for length in 2..Self::LONGEST_PUSH {
+            let Some(next) = crowd[ahead].booked.filter(|_| suits(&crowd[ahead])) else { break };
+            if !suits_ring(crowd.lattice, [step, next]) {
+                break;
+            }
+            if next.to == own.from {
+                return length > 2 && suits(&crowd[who]) && suits_ring(crowd.lattice, [next, own]);
+            }
+            let Some(other) = crowd.holder(next.to, Hold::On) else { break };
+            (step, ahead) = (next, other);
+        }
+        false
     }
 
-    fn crosses(&self, who: AgentIndex, step: Step) -> bool {
-        self.crowd.crosses(self.crowd[who].footprint, step, Some(who))
+    /// Whether a step that can be had needs nobody else to choose.
+    #[inline]
+    fn is_sure(&self, who: AgentIndex, step: Step) -> bool {
+        !self.crowd.any((who, step.to), Hold::On, |it| it.booked.is_none())
     }
 
-    /// Scores every move, by how far it leaves the agent from the cell that it aims for.
-    fn rank_moves(
+    /// The options of an agent whose turn it is. It may stay, and takes no step that leads back.
+    #[inline]
+    pub(super) fn rank_freely(
         &self,
-        who: AgentIndex,
-        way: WayAhead,
-        pusher: Option<AgentIndex>,
-        congestion: &Congestion,
+        (who, mover): (AgentIndex, &Mover),
+        wanted: Option<Step>,
         options: &mut Vec<(u64, Cell)>,
     ) {
-        let (member, shape) = (&self.crowd[who], self.crowd.lattice.shape);
-        let (here, aim) = (member.occupancy.cell, way.aim().0);
-        let (gap, heading) = (way.gap(here, aim), shape.offset(here, aim));
-        let wanted = member.wanted.map(|step| step.to);
-        let usual_price = way.price(wanted.unwrap_or(here)).max(1);
-        let hindering = pusher.map(|pusher| self.with_way(pusher, |way| way.cell_after(2).0));
-        let mut lots = scramble(self.crowd.tick << 32 | u64::from(who));
-        way.each_move(here, |step, to| {
+        let (crowd, member) = (&*self.crowd, &self.crowd[who]);
+        let Some(step) = wanted else { return options.push((WAIT, member.occupancy.cell)) };
+        let (place, hindrance) = ((who, step.to), self.hindrance(who, step));
+        // In a corridor the swap rule must see the cell, even if it cannot be had.
+        let score = hindrance.or_else(|| mover.is_corridor(step.to).then_some(PUSH));
+        // Two that cannot push each other must not wait for each other.
+        let is_impasse = |other: &Member| {
+            !(other.yields_to(member) || member.yields_to(other) || other.is_fixed_for(member))
+                && alignment(step, other) < 0
+        };
+        let wait = match score {
+            Some(score) => WAIT.max(score + 1),
+            None if crowd.any(place, Hold::On, is_impasse) => WORST,
+            None => WAIT,
+        };
+        options.extend(score.map(|score| (score, step.to)));
+        options.push((wait, step.from));
+        let limit = hindrance.filter(|_| self.is_sure(who, step)).unwrap_or(wait);
+        let keeps_to_way = || {
+            member.stall.is_stuck
+                || member.is_idle
+                || member.role != Role::Own
+                || member.review.keeps_route && hindrance.is_some()
+                || self.is_occupied_dead_end(who, step.to)
+        };
+        if limit > OFF_WAY && !keeps_to_way() {
+            self.rank_steps_aside((who, mover), None, limit, options);
+        }
+    }
+
+    /// The options of one that must leave its cell. If it `queues`, its own way comes last.
+    pub(super) fn rank_pushed(
+        &self,
+        (who, mover): (AgentIndex, &Mover),
+        (wanted, queues): (Option<Step>, bool),
+        pusher: AgentIndex,
+        options: &mut Vec<(u64, Cell)>,
+    ) {
+        let mut limit = u64::MAX;
+        if let Some((step, hindrance)) = wanted.and_then(|it| Some((it, self.hindrance(who, it)?)))
+        {
+            let score = hindrance + u64::from(queues) * WORST + self.sharpness(pusher, step);
+            options.push((score, step.to));
+            if self.is_sure(who, step) && !mover.is_corridor(step.to) {
+                limit = score;
+            }
+        }
+        if limit > OFF_WAY {
+            self.rank_steps_aside((who, mover), Some(pusher), limit, options);
+        }
+    }
+
+    fn sharpness(&self, pusher: AgentIndex, step: Step) -> u64 {
+        let is_sharp = |behind| !can_follow(self.crowd.lattice, [behind, step]);
+        u64::from(self.crowd[pusher].booked.is_some_and(is_sharp)) * SHARP
+    }
+
+    /// Adds each move but the one that it wants, if that scores under a limit.
+    pub(super) fn rank_steps_aside(
+        &self,
+        (who, mover): (AgentIndex, &Mover),
+        pusher: Option<AgentIndex>,
+        limit: u64,
+        options: &mut Vec<(u64, Cell)>,
+    ) {
+        let (crowd, lattice) = (&*self.crowd, self.crowd.lattice);
+        let (member, shape) = (&crowd[who], lattice.shape);
+        let (here, wanted) = (member.occupancy.cell, member.wanted.map(|step| step.to));
+        let heading = wanted.map_or(Cell::ZERO, |to| shape.offset(here, to));
+        let hindering = pusher.and_then(|pusher| crowd[pusher].way.cell_after(shape, 2));
+        let (mut window, mut lots) = (None, scramble(crowd.tick << 32 | u64::from(who)));
+        mover.each_move(here, |_, way, to| {
             lots = lots.rotate_right(4);
-            let Some(trouble) = self.trouble(who, to).filter(|_| Some(to) != wanted) else {
+            if Some(to) == wanted || (pusher.is_none() && way.axial.dot(heading) < 0) {
                 return;
+            }
+            let step = Step::between(lattice, here, to);
+            let Some(hindrance) = self.hindrance(who, step) else { return };
+            let score = hindrance
+                + OFF_WAY
+                + u64::from(heading.perp_dot(way.axial) < 0) * WRONG_SIDE
+                + u64::from(hindering == Some(to)) * HINDER
+                + pusher.map_or(0, |pusher| self.sharpness(pusher, step))
+                + lots % 16;
+            if score >= limit {
+                return;
+            }
+            let window =
+                window.get_or_insert_with(|| Window::new(mover, &member.way, WINDOW, |_, _| 0));
+            let aside = (way.axial, to, mover.cost(way, [here, to]));
+            let waste = match window.splice(mover, aside, |_, _| 0) {
+                Some(splice) if pusher.is_none() && splice.skipped == 0 => return,
+                Some(splice) => splice.waste.max(0) as u64 * STEP / mover.step_cost(),
+                // A step over a ledge could lose the goal for good, but some moves all lead one way.
+                None if pusher.is_some() && !mover.view.moves.is_symmetric() => WORST,
+                None => return,
             };
-            if !way.can_return([here, to]) {
-                return;
-            }
-            let length = way.gap(here, to) * way.price(to).max(usual_price) / usual_price;
-            let waste = (length + way.gap(to, aim)).saturating_sub(gap);
-            let side = u64::from(heading.perp_dot(step.axial) < 0) * WRONG_SIDE;
-            let hinder = u64::from(hindering == Some(to)) * HINDER;
-            options.push((
-                congestion.at(to) + waste + trouble + side + hinder + OFF_WAY + lots % 16,
-                to,
-            ));
+            options.extend((score + waste < limit).then_some((score + waste, to)));
         });
-    }
-}
-
-impl<A: Agents> Timestep for LiveTimestep<'_, A> {
-    type Place = Cell;
-    const LONGEST_PUSH: u32 = 96;
-
-    fn place(&self, who: AgentIndex) -> Cell {
-        self.crowd[who].occupancy.cell
-    }
-
-    fn occupant(&self, cell: Cell) -> Option<AgentIndex> {
-        self.crowd.holder(cell, Hold::On)
-    }
-
-    fn each_exit(&self, who: AgentIndex, cell: Cell, mut visit: impl FnMut(Cell)) {
-        self.with_way(who, |way| way.each_move(cell, |_, to| visit(to)));
-    }
-
-    fn is_occupied_dead_end(&self, _: AgentIndex, cell: Cell) -> bool {
-        self.occupant(cell).is_some_and(|other| self.crowd[other].is_immovable())
-    }
-
-    fn advances(&mut self, who: AgentIndex, [from, to]: [Cell; 2], ahead: usize) -> bool {
-        self.with_way(who, |way| {
-            let is_at =
-                |steps| way.cell_after(steps) == (from, 0) && way.cell_after(steps + 1).0 == to;
-            (ahead.saturating_sub(1)..=ahead + 1).any(is_at)
-        })
-    }
-
-    fn ends_at(&self, who: AgentIndex, cell: Cell, ahead: usize) -> bool {
-        let ends = |way: WayAhead| matches!(way.cell_after(ahead + 2), (end, 1..) if end == cell);
-        self.crowd[who].since.is_some() && self.with_way(who, ends)
-    }
-
-    fn may_swap(&self, who: AgentIndex, other: AgentIndex) -> bool {
-        let (member, partner) = (&self.crowd[who], &self.crowd[other]);
-        let is_small = member.footprint.reach() + partner.footprint.reach() == 0;
-        is_small
-            && member.since.is_some()
-            && !member.is_immovable()
-            && !member.stall.is_calm
-            && partner.mobility == Mobility::Yielding
-    }
-
-    fn rank(
-        &mut self,
-        who: AgentIndex,
-        pusher: Option<AgentIndex>,
-        options: &mut Vec<(u64, Cell)>,
-    ) {
-        let member = &self.crowd[who];
-        let here = member.occupancy.cell;
-        self.with_way(who, |way| {
-            let wanted = member.wanted.filter(|&step| way.is_legal(step));
-            let trouble = wanted
-                .and_then(|step| self.trouble(who, step.to).filter(|_| !self.crosses(who, step)));
-            let mut exits = 0;
-            if let Some(step) = wanted {
-                way.each_move(step.to, |_, _| exits += 1);
-            }
-            let in_corridor = exits <= 2 && wanted.is_some_and(|step| step.kind != StepKind::Link);
-            if let Some(step) = wanted
-                && trouble == Some(0)
-                && !in_corridor
-                && Congestion::around(self.crowd, who, step.to, 1).at(step.to) == 0
-            {
-                return options.push((0, step.to));
-            }
-
-            let congestion = Congestion::around(self.crowd, who, here, 2);
-            // In a corridor the swap rule must see the cell, even if it cannot be had.
-            let trouble = trouble.or((in_corridor && pusher.is_none()).then_some(PUSH));
-            let score = |(step, trouble): (Step, u64)| (trouble + congestion.at(step.to), step.to);
-            options.extend(wanted.zip(trouble).map(score));
-            // A one-way move aside could lose the goal for good.
-            let waits = member.stall.is_calm
-                || !way.view.moves.is_symmetric()
-                || member.since.is_none()
-                || member.wanted.is_some_and(|step| self.crowd.has_immovable((who, step.to)));
-            if pusher.is_some() || !waits {
-                self.rank_moves(who, way, pusher, &congestion, options);
-            }
-            options.extend(pusher.is_none().then(|| (WAIT + congestion.at(here), here)));
-        });
-    }
-
-    fn is_undecided(&self, who: AgentIndex) -> bool {
-        let member = &self.crowd[who];
-        member.booked.is_none() && !member.held
-    }
-
-    fn try_book(&mut self, who: AgentIndex, cell: Cell) -> bool {
-        if cell == self.place(who) {
-            self.crowd[who].held = true;
-            return true;
-        }
-        let step = self.step_to(who, cell);
-        let is_free = self.trouble(who, cell).is_some() && !self.crosses(who, step);
-        if is_free {
-            self.crowd.book(who, step);
-            self.crowd[who].tentative = true;
-        }
-        is_free
-    }
-
-    fn blocker(&self, who: AgentIndex) -> Option<AgentIndex> {
-        let place = (who, self.crowd[who].booked?.to);
-        self.crowd
-            .find(place, Hold::On, |other| self.crowd[other].booked.is_none().then_some(other))
-    }
-
-    fn conclude(&mut self, who: AgentIndex, kept: bool) {
-        let member = &mut self.crowd[who];
-        member.tentative = false;
-        if !kept {
-            self.crowd.unbook(who);
-        } else if member.booked.is_some() && (member.since.is_none() || member.wanted.is_none()) {
-            self.events.push((member.id, CrowdEvent::Woken));
-        }
-    }
-
-    fn hold(&mut self, who: AgentIndex) {
-        self.crowd[who].held = true;
     }
 }

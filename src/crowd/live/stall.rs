@@ -1,55 +1,87 @@
 //! Tells when an agent is getting nowhere.
 
-use crate::geometry::{Cell, Cost};
+use super::{Crowd, Micros, reservations::Hold};
+use crate::{crowd::pibt::AgentIndex, geometry::Cell};
 
-/// Its clocks count the cost that the agent could have covered.
-pub(crate) struct StallClock {
-    /// The least that has been left of its route.
-    best: Cost,
-    /// The time since that fell.
-    pub stalled: u64,
-    /// A cell that it has been near for a while, and for how long.
-    spot: (Cell, u64),
-    /// The time of `stalled` until which it does not try again.
-    pub rests_until: u64,
+/// Backing out of a corridor is no progress, but it is given so many times longer.
+const ROAMING: u64 = 16;
+/// No queue is followed further than this, which also ends the walk round a ring.
+const LONGEST_QUEUE: usize = 256;
+
+#[derive(Clone, Copy)]
+pub(super) struct StallClock {
+    /// The fewest steps that its way has had left.
+    pub best: u32,
+    /// When that last fell.
+    pub advanced: Micros,
+    /// When it last advanced, or anyone did that it was waiting for, at any remove.
+    pub flowed: Micros,
+    /// A cell that it has been near, and since when.
+    spot: (Cell, Micros),
+    /// How often it has looked for a way out since it advanced.
+    pub attempts: u8,
+    /// Whether its last step was progress.
+    pub is_advancing: bool,
     pub is_stuck: bool,
-    /// Whether it is stuck, and not in one of its ever rarer spells of trying everything again.
-    pub is_calm: bool,
-    /// Whether it is stuck with few others around, so that waiting its turn will not help.
-    pub is_stranded: bool,
 }
 
 impl StallClock {
-    /// Backing out of a corridor is no progress, but it is given so many times longer.
-    const ROAMING: u64 = 16;
-
-    pub fn new(cell: Cell) -> Self {
+    pub fn new(cell: Cell, steps: u32, now: Micros) -> Self {
+        let spot = (cell, now);
         Self {
-            best: Cost(u64::MAX),
-            stalled: 0,
-            rests_until: 0,
-            spot: (cell, 0),
+            best: steps,
+            advanced: now,
+            flowed: now,
+            spot,
+            attempts: 0,
+            is_advancing: true,
             is_stuck: false,
-            is_calm: false,
-            is_stranded: false,
         }
     }
 
-    /// Lets time pass, and tells whether the agent has just become stuck.
-    pub fn tick(&mut self, cell: Cell, remaining: Cost, elapsed: u64, patience: u64) -> bool {
-        if remaining < self.best {
-            *self = Self { best: remaining, ..Self::new(cell) };
+    #[inline]
+    pub fn note_step(&mut self, cell: Cell, steps: u32, now: Micros) {
+        self.is_advancing = false;
+        if steps < self.best {
+            *self = Self::new(cell, steps, now);
+        } else if (cell - self.spot.0).abs().max_element() >= 3 {
+            self.spot = (cell, now);
         }
-        if (cell - self.spot.0).abs().max_element() >= 3 {
-            self.spot = (cell, 0);
+    }
+
+    /// A way of another length is neither progress nor a setback.
+    pub fn note_other_way(&mut self, [old, new]: [u32; 2]) {
+        self.best = self.best.saturating_add(new).saturating_sub(old);
+    }
+
+    #[inline]
+    pub fn has_run_out(&self, patience: Micros, now: Micros) -> bool {
+        let waited = now - self.flowed;
+        waited > patience && (now - self.spot.1 > patience || waited / ROAMING > patience)
+    }
+}
+
+impl Crowd {
+    /// One agent waits for another, or makes way for it.
+    #[inline]
+    pub(super) fn wait_for(&mut self, who: AgentIndex, other: AgentIndex) {
+        let it = &self[other];
+        // The idle stand, or come and go, without anyone getting anywhere.
+        if !it.is_immovable() && (!it.is_idle || (self[who].is_idle && it.way.steps > 0)) {
+            self[who].stall.flowed = self[who].stall.flowed.max(self[other].stall.flowed);
         }
-        self.stalled = self.stalled.saturating_add(elapsed);
-        self.spot.1 = self.spot.1.saturating_add(elapsed);
-        let is_stuck = self.spot.1 > patience || self.stalled / Self::ROAMING > patience;
-        let newly = is_stuck && !self.is_stuck;
-        self.is_stuck |= is_stuck;
-        let spell = || self.spot.1.max(self.stalled / Self::ROAMING) / patience;
-        self.is_calm = is_stuck && (spell() < 2 || !spell().is_power_of_two());
-        newly
+    }
+
+    /// Looks along the queue that an agent is in, since word of progress passes back only slowly.
+    pub(super) fn look_along_queue(&mut self, who: AgentIndex) {
+        let mut ahead = who;
+        for _ in 0..LONGEST_QUEUE {
+            let next = self[ahead].wanted.and_then(|it| self.find((ahead, it.to), Hold::On, Some));
+            let Some(next) = next.filter(|&it| it != who && !self[it].is_immovable()) else {
+                break;
+            };
+            self.wait_for(who, next);
+            ahead = next;
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! A live crowd with no ECS: its agents are in a list.
 
-use super::{Agents, Crowd, CrowdPermit, Mobility, Participant, Surroundings};
+use super::{Agents, Crowd, CrowdPermit, Mobility, Participant, Precedence, Surroundings};
 use crate::{
     agent::{AgentId, AgentState, Answer, Destination, Movement, RequestQueue},
     geometry::{Bounds, Cell, Cost, Moves},
@@ -16,10 +16,6 @@ const ALLOWANCE: u64 = Cost::STEP.0 / 4;
 struct List(Vec<(AgentState, Option<Route>)>);
 
 impl Agents for List {
-    fn get(&self, id: AgentId) -> Option<(&AgentState, Option<&Route>)> {
-        self.0.get(id.0 as usize).map(|(state, route)| (state, route.as_ref()))
-    }
-
     fn edit<T>(&mut self, id: AgentId, edit: impl FnOnce(Participant) -> T) -> Option<T> {
         let (state, route) = self.0.get_mut(id.0 as usize)?;
         Some(edit(Participant {
@@ -27,6 +23,10 @@ impl Agents for List {
             state,
             route: route.as_ref(),
             allowance: ALLOWANCE,
+            step_time: 4,
+            terrain_sets_pace: false,
+            keeps_route: false,
+            precedence: Precedence::default(),
             patience: 16,
             steps_left: None,
             mobility: Mobility::Yielding,
@@ -71,7 +71,10 @@ fn two_agents_change_places_by_way_of_a_bay() {
                 *route = Some(new);
             }
         }
-        crowd.book_steps(Surroundings { map, agents, queue, events }, 1000);
+        crowd.book_steps(Surroundings { map, agents, queue, events }, 1, 1000);
+        for (id, route) in crowd.take_routes() {
+            agents.0[id.0 as usize].1 = Some(route);
+        }
         for (id, (state, route)) in (0..).zip(&mut agents.0) {
             let mut permit = CrowdPermit::new(&mut crowd, AgentId(id), state);
             let mut movement = Movement {

@@ -11,7 +11,7 @@ pub(super) type Vertex = u32;
 pub(super) struct Adjacency {
     bounds: Bounds,
     nodes: Vec<Node>,
-    /// For each node of the grid, or [`Vertex::MAX`] if it is blocked.
+    /// For each node of the grid, or [`Vertex::MAX`] if it is blocked. Empty if it has only a few of them.
     vertices: Vec<Vertex>,
     pub exits: Lists,
     /// `None` if they are the exits.
@@ -48,21 +48,46 @@ impl Lists {
     }
 }
 
+#[inline]
+fn vertex_of(nodes: &[Node], vertices: &[Vertex], node: Node) -> Option<Vertex> {
+    match vertices.get(node as usize) {
+        Some(&vertex) => (vertex != Vertex::MAX).then_some(vertex),
+        None => nodes.binary_search(&node).ok().map(|vertex| vertex as Vertex),
+    }
+}
+
 impl Adjacency {
     pub fn new(view: &View) -> Self {
         let nodes: Vec<Node> =
             (0..).zip(view.openings()).filter(|it| it.1).map(|it| it.0).collect();
         let mut vertices = vec![Vertex::MAX; view.node_count()];
         (0..).zip(&nodes).for_each(|(vertex, &node)| vertices[node as usize] = vertex);
+        Self::of(view, nodes, vertices)
+    }
+
+    /// The moves among some open cells, without links, in a time that does not grow with the grid.
+    pub fn among(view: &View, cells: &[Cell]) -> Self {
+        let mut nodes: Vec<_> = cells.iter().filter_map(|&it| view.bounds().node(it)).collect();
+        nodes.sort_unstable();
+        Self::of(view, nodes, Vec::new())
+    }
+
+    fn of(view: &View, nodes: Vec<Node>, vertices: Vec<Vertex>) -> Self {
         let lists = |direction| {
             let (mut lists, mut found) =
                 (Lists { spans: Vec::new(), quads: Vec::new() }, Vec::new());
             for (vertex, &node) in (0..).zip(&nodes) {
                 found.clear();
                 let add = |(end, _): (Node, Cell), _, _| {
-                    found.extend(Some(vertices[end as usize]).filter(|end| !found.contains(end)));
+                    found.extend(
+                        vertex_of(&nodes, &vertices, end).filter(|end| !found.contains(end)),
+                    );
                 };
-                view.each_step(view.bounds().cell(node), direction, |_| true, add);
+                if vertices.is_empty() {
+                    view.each_move(view.bounds().cell(node), direction, |_| true, add);
+                } else {
+                    view.each_step(view.bounds().cell(node), direction, |_| true, add);
+                }
                 lists.spans.push((lists.quads.len() as u32, found.len() as u32));
                 found.resize(found.len().max(1).next_multiple_of(4), vertex);
                 lists.quads.extend_from_slice(found.as_chunks().0);
@@ -94,7 +119,7 @@ impl Adjacency {
     }
 
     pub fn vertex(&self, cell: Cell) -> Option<Vertex> {
-        Some(self.vertices[self.bounds.node(cell)? as usize]).filter(|&it| it != Vertex::MAX)
+        vertex_of(&self.nodes, &self.vertices, self.bounds.node(cell)?)
     }
 
     /// Whether a move crosses a diagonal whose ends pass a test.

@@ -32,7 +32,7 @@ pub(super) fn solve(
     starts: &[Vertex],
     goals: &[Vertex],
     alone: &[u16],
-    mut work: u64,
+    work: &mut u64,
 ) -> Result<Vec<Vec<Vertex>>, NoPlan> {
     let mut seniority: Vec<AgentIndex> = (0..starts.len() as AgentIndex).collect();
     seniority.sort_by_key(|&who| std::cmp::Reverse(alone[who as usize]));
@@ -60,7 +60,7 @@ pub(super) fn solve(
             stack.pop();
             continue;
         }
-        work = work.checked_sub(starts.len() as u64 + OVERHEAD).ok_or(NoPlan::OutOfWork)?;
+        *work = work.checked_sub(starts.len() as u64 + OVERHEAD).ok_or(NoPlan::OutOfWork)?;
         if !all[top].try_next_turn(&mut turn, &mut pibt, top as u64) {
             continue;
         }
@@ -70,7 +70,7 @@ pub(super) fn solve(
             all.push(configure(vertices, Some(top), &all[top].order));
             stack.push(number);
         } else {
-            stack.push(if scramble(work).is_multiple_of(RESTART) { 0 } else { number });
+            stack.push(if scramble(*work).is_multiple_of(RESTART) { 0 } else { number });
         }
     }
     Err(NoPlan::Unsolvable)

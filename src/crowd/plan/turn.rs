@@ -1,6 +1,7 @@
 //! One turn of a plan, in which every agent moves at once.
 
 use super::{
+    RingRule,
     adjacency::{Adjacency, Vertex},
     distances::Distances,
 };
@@ -25,10 +26,17 @@ pub(super) struct Turn<'a> {
     occupants: Vec<AgentIndex>,
     bookings: Vec<AgentIndex>,
     draws: u64,
+    /// Without one, any ring may turn.
+    may_ring: Option<RingRule<'a>>,
 }
 
 impl<'a> Turn<'a> {
-    pub fn new(graph: &'a Adjacency, distances: Distances<'a>, goals: &'a [Vertex]) -> Self {
+    pub fn new(
+        graph: &'a Adjacency,
+        distances: Distances<'a>,
+        goals: &'a [Vertex],
+        may_ring: Option<RingRule<'a>>,
+    ) -> Self {
         let (occupants, bookings) = (vec![NONE; graph.size()], vec![NONE; graph.size()]);
 
         Self {
@@ -40,6 +48,7 @@ impl<'a> Turn<'a> {
             occupants,
             bookings,
             draws: 0,
+            may_ring,
         }
     }
 
@@ -53,6 +62,23 @@ impl<'a> Turn<'a> {
         self.next.clear();
         self.next.resize(vertices.len(), NONE);
         (0..).zip(vertices).for_each(|(who, &vertex)| self.occupants[vertex as usize] = who);
+    }
+
+    /// Whether a move would close a ring that may not turn.
+    fn jams_ring(&self, [from, to]: [Vertex; 2]) -> bool {
+        let Some(may_ring) = self.may_ring.filter(|_| from != to) else { return false };
+        let (mut step, mut may_turn) = ([from, to], true);
+        let suits = |[a, b]: [Vertex; 2], c| may_ring([a, b, c].map(|it| self.graph.cell(it)));
+        for _ in 0..self.now.len() {
+            let next = self.occupant(step[1]).map(|who| self.next[who as usize]);
+            let Some(next) = next.filter(|&next| next != NONE) else { break };
+            may_turn &= suits(step, next);
+            step = [step[1], next];
+            if next == from {
+                return !(may_turn && suits(step, to));
+            }
+        }
+        false
     }
 
     #[inline]
@@ -140,7 +166,8 @@ impl Timestep for Turn<'_> {
         let crosses = |[a, b]: [Vertex; 2]| self.is_moving(a, b) || self.is_moving(b, a);
         let is_free = self.bookings[vertex as usize] == NONE
             && !self.is_moving(vertex, here)
-            && !self.graph.crosses(here, vertex, crosses);
+            && !self.graph.crosses(here, vertex, crosses)
+            && !self.jams_ring([here, vertex]);
         if is_free {
             (self.bookings[vertex as usize], self.next[who as usize]) = (who, vertex);
         }

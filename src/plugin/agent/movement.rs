@@ -121,15 +121,15 @@ pub(in crate::plugin) fn advance(
         if walker.journey.state.is_due_to_reconsider() {
             walker.journey.state.reconsider_now(entity.into(), &mut planner.queue);
         }
-        let mut has_arrived = false;
+        let mut arrival = None;
         if walker.journey.state.progress.stride().is_none() {
-            has_arrived = arrive_if_there(entity, &walker.journey, route, nav, &mut commands);
-            if walker.journey.state.progress.take_last_step() && !has_arrived {
+            arrival = arrive_if_there(entity, &walker.journey, route, nav, &mut commands);
+            if walker.journey.state.progress.take_last_step() && arrival.is_none() {
                 commands.trigger(OutOfSteps { entity, cell: walker.journey.cell() });
             }
         }
         if let Some(permit) = permit.filter(|_| !walker.self_moved) {
-            permit.report(&walker.journey.state, route.filter(|_| has_arrived));
+            permit.report(&walker.journey.state, arrival);
         }
     }
 }

@@ -25,15 +25,16 @@ pub struct Arrived {
     pub reached: bool,
 }
 
-/// Ends a trip if the agent is at the end of its route, unless the game has just given it another goal.
+/// Ends a trip if the agent is at the end of its route, unless the game has just given it another
+/// goal. It then tells whether the agent has come as near as it asked.
 pub(in crate::plugin) fn arrive_if_there(
     entity: Entity,
     Journey { state, record, .. }: &Journey,
     route: Option<&Route>,
     nav: &NavGrid,
     commands: &mut Commands,
-) -> bool {
-    let Some(route) = route.filter(|route| state.has_finished(route)) else { return false };
+) -> Option<bool> {
+    let route = route.filter(|route| state.has_finished(route))?;
     let goals = state.intent.destination().into_iter().flat_map(|it| it.goals.cells());
     let target = goals
         .zip(&*record.targets)
@@ -53,5 +54,5 @@ pub(in crate::plugin) fn arrive_if_there(
             world.trigger(arrived);
         }
     });
-    true
+    Some(reached)
 }

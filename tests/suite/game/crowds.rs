@@ -1,21 +1,67 @@
 //! How solid agents get past each other.
 
+use bevy_courser::Moving;
+
 use super::*;
 use crate::drawn;
 
-type Pair = (i32, i32);
+pub type Pair = (i32, i32);
 
 impl Game {
-    fn solid(&mut self, cell: Pair, more: impl Bundle) -> Entity {
+    pub fn solid(&mut self, cell: Pair, more: impl Bundle) -> Entity {
         self.spawn(cell, (Solid::default(), Agent::new(16.0), more))
     }
 
-    fn trips(&mut self, trips: &[(Pair, Pair)]) -> Vec<Entity> {
+    pub fn trips(&mut self, trips: &[(Pair, Pair)]) -> Vec<Entity> {
         trips.iter().map(|&(start, goal)| self.solid(start, Goal::at(goal))).collect()
     }
 
+    /// A solid agent that is several cells wide.
+    pub fn wide(&mut self, cell: Pair, size: i32, more: impl Bundle) -> Entity {
+        let profile = self.nav().profile().clone().with_size(size as u32).unwrap();
+        let place = self.standing_on(cell, size);
+        self.solid(cell, (profile, place, more))
+    }
+
+    /// The cell that an agent stands on, or is stepping to.
+    pub fn at(&self, agent: Entity) -> Pair {
+        self.journey(agent).cell().into()
+    }
+
+    fn under(&self, agent: Entity) -> Vec<Pair> {
+        let size = self.app.world().get(agent).map_or(1, Profile::size) as i32;
+        let (x, y) = (self.journey(agent).cell() - (size - 1) / 2).into();
+        (0..size * size).map(|nth| (x + nth % size, y + nth / size)).collect()
+    }
+
+    /// Runs until no agent has a goal or a step to take, for at most so many ticks. Returns how many
+    /// that took, and the cells that each agent has been on.
+    pub fn settle(&mut self, agents: &[Entity], most: u32) -> (u32, Vec<Vec<Pair>>) {
+        let mut tracks = vec![Vec::new(); agents.len()];
+        for tick in 1..=most {
+            self.run(1);
+            // Comparing every pair takes too long in a large crowd.
+            if agents.len() <= 100 {
+                self.assert_apart(agents, |agent| self.under(agent));
+            }
+            for (track, &agent) in tracks.iter_mut().zip(agents) {
+                track.extend(Some(self.at(agent)).filter(|cell| track.last() != Some(cell)));
+            }
+            let is_busy = |&agent: &Entity| {
+                let agent = self.app.world().entity(agent);
+                agent.contains::<Goal>()
+                    || agent.contains::<Waypoints>()
+                    || agent.contains::<Moving>()
+            };
+            if !agents.iter().any(is_busy) {
+                return (tick, tracks);
+            }
+        }
+        (most, tracks)
+    }
+
     /// Runs for some steps' time, checking each frame, and returns where the agents end.
-    fn jostle(&mut self, agents: &[Entity], steps: u32) -> Vec<Pair> {
+    pub fn jostle(&mut self, agents: &[Entity], steps: u32) -> Vec<Pair> {
         for _ in 0..4 * steps {
             self.run(1);
             self.assert_apart(agents, |agent| vec![self.journey(agent).cell().into()]);

@@ -14,7 +14,7 @@ const PINNED: [u64; 3] = [0x6b5b_f09b_ad55_575d, 0x2fff_01cc_89b3_f095, 0x2c0b_d
 /// Agents that tie are served in the order of Bevy's queries, and smoothed lines are rounded by
 /// `glam`. Both differ between versions.
 #[cfg(bevy_0_20)]
-const PINNED: [u64; 3] = [0x104d_6a07_d329_9d91, 0x2026_d57a_48a3_e052, 0x82d4_76f7_3d65_918c];
+const PINNED: [u64; 3] = [0x4d3a_ed5a_c095_9175, 0xa4de_15da_ca33_aa9c, 0x9f15_a997_6472_5cc7];
 const TICKS: u32 = 2400;
 const SIDE: usize = 64;
 const MUD: Terrain = Terrain(2);

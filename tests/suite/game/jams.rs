@@ -1,0 +1,112 @@
+//! How crowds share gates, corridors and bays.
+
+use super::{crowds::Pair, *};
+use crate::drawn;
+
+#[test]
+fn three_carriers_take_turns_in_a_bay() {
+    let map = "##......../##......../........../##......../##........";
+    let mut game = Game::new(drawn(map).with_profile(Moves::Four));
+    let errand = |y| Waypoints::once([Goal::at((0, 2)), Goal::at((9, y))]);
+    let agents: Vec<_> = (0..3).map(|y| game.solid((9, y), errand(y))).collect();
+    game.settle(&agents, 4 * 60);
+    assert_eq!((game.reached().len(), game.count(Told::Stuck)), (6, 0));
+}
+
+/// Two rooms of 10 × 11, with a corridor between their middles.
+fn corridor(length: i32, moves: Moves) -> Game {
+    let mut grid = Grid::new(length as u32 + 20, 11).with_profile(moves);
+    grid.fill((10, 0), (length + 9, 4), Terrain::WALL);
+    grid.fill((10, 6), (length + 9, 10), Terrain::WALL);
+    Game::new(grid)
+}
+
+#[test]
+fn a_long_corridor_is_taken_in_convoys() {
+    for moves in [Moves::Four, Moves::EIGHT] {
+        let mut game = corridor(30, moves);
+        let pairs = (0..40).map(|at| ((at / 10, at % 10), (49 - at / 10, at % 10)));
+        let trips: Vec<_> = pairs.flat_map(|(west, east)| [(west, east), (east, west)]).collect();
+        let agents = game.trips(&trips);
+        game.settle(&agents, 4 * 500);
+        assert_eq!(game.reached().len(), 80);
+        assert!(game.count(Told::Stuck) <= 1);
+    }
+}
+
+#[test]
+fn one_agent_gets_its_turn_against_an_endless_stream() {
+    let mut game = corridor(12, Moves::EIGHT);
+    game.app.add_observer(|on: On<Arrived>, mut commands: Commands| {
+        if on.goal.x > 20 {
+            commands.entity(on.entity).despawn();
+        }
+    });
+    let mut lone = None;
+    for step in 0..170 {
+        game.solid((0, 5), Goal::at((31, 5)));
+        lone = lone.or_else(|| (step == 20).then(|| game.solid((28, 1), Goal::at((5, 0)))));
+        game.run(4);
+    }
+    assert!(game.reached().contains(&lone.unwrap()));
+    assert_eq!(game.count(Told::Stuck), 0);
+}
+
+#[test]
+fn a_full_gate_sends_some_to_the_next_and_few_turn_back() {
+    let mut grid = Grid::new(100, 60);
+    grid.fill((50, 0), (51, 59), Terrain::WALL);
+    grid.fill((50, 20), (51, 24), Terrain::GROUND);
+    grid.fill((50, 36), (51, 43), Terrain::GROUND);
+    let mut game = Game::new(grid);
+    let agents: Vec<_> =
+        (0..300).map(|at| game.solid((10 + at / 20, 12 + at % 20), Goal::at((80, 22)))).collect();
+    let (ticks, tracks) = game.settle(&agents, 4 * 300);
+    let by_far_gate = tracks.iter().filter(|it| it.iter().any(|&(x, y)| x == 50 && y > 30)).count();
+    let headings = |track: &Vec<Pair>| -> Vec<Cell> {
+        track.array_windows().map(|&[a, b]| Cell::from(b) - Cell::from(a)).collect()
+    };
+    let count = |test: fn(&[Cell; 2]) -> bool| -> usize {
+        tracks.iter().map(|it| headings(it).array_windows().filter(|it| test(it)).count()).sum()
+    };
+    let (turns, reversals) = (count(|[a, b]| a != b), count(|[a, b]| a.dot(*b) < 0));
+    assert!(ticks < 4 * 180 && by_far_gate > 50, "{ticks} ticks, {by_far_gate} by the far gate");
+    assert!(turns < 300 * 20 && reversals < 300 * 3 / 2, "{turns} turns, {reversals} reversals");
+    assert_eq!((game.count(Told::Arrived), game.count(Told::Stuck)), (300, 0));
+}
+
+/// A wall three thick, with a gap at each end.
+fn two_gaps() -> (Game, [Entity; 2]) {
+    let mut grid = Grid::new(9, 40);
+    grid.fill((3, 0), (5, 0), Terrain::WALL);
+    grid.fill((3, 2), (5, 38), Terrain::WALL);
+    let mut game = Game::new(grid);
+    let agents = [(4, 1), (2, 1)].map(|at| game.spawn(at, Solid::default()));
+    game.agent(agents[0]).insert((Paused, Goal::at((8, 3))));
+    game.agent(agents[1]).insert(Goal::at((8, 1)));
+    (game, agents)
+}
+
+#[test]
+fn a_brief_blocker_is_waited_for() {
+    for ticks in [8, 40] {
+        let (mut game, agents) = two_gaps();
+        game.run(ticks);
+        game.agent(agents[0]).remove::<Paused>();
+        let (_, tracks) = game.settle(&agents, 2000);
+        assert!(tracks[1].len() <= 7, "{:?}", tracks[1]);
+    }
+}
+
+#[test]
+fn a_lasting_blocker_is_gone_round_unless_it_moves_off_in_time() {
+    let (mut game, agents) = two_gaps();
+    game.run(16 * 110);
+    assert_eq!(game.at(agents[1]), (8, 1));
+
+    let (mut game, agents) = two_gaps();
+    game.run(16 * 16);
+    assert!(game.at(agents[1]).1 > 4);
+    game.agent(agents[0]).remove::<Paused>();
+    assert!(game.settle(&agents, 2000).0 < 16 * 24);
+}
