@@ -32,16 +32,18 @@ impl Instance {
         let read = |path: String| {
             fs::read_to_string(folder.join(&path)).map_err(|why| anyhow!("{path}: {why}"))
         };
-        let (tasks, _) = name.rsplit_once('_').ok_or(anyhow!("no number of agents"))?;
-        let (map, _) = tasks.rsplit_once('_').ok_or(anyhow!("no number of instance"))?;
-        let grid: Grid = read(format!("maps/{map}.map"))?.replace('E', ".").parse()?;
-        let width = grid.bounds().width() as i32;
-        let cells = |path| -> Result<Vec<_>> {
-            let cell = |node: i32| Cell::new(node % width, node / width);
-            read(path)?.split_whitespace().skip(1).map(|node| Ok(cell(node.parse()?))).collect()
+        let instance = read(format!("{name}.json"))?;
+        let file = |key: &str| {
+            let path = instance.split('"').skip_while(|&it| it != key).nth(2);
+            read(path.ok_or(anyhow!("{name} has no {key}"))?.into())
         };
-        let starts = cells(format!("agents/{name}.agents"))?;
-        Ok(Self { starts, tasks: cells(format!("tasks/{tasks}.task"))?, grid })
+        let grid: Grid = file("mapFile")?.replace('E', ".").parse()?;
+        let width = grid.bounds().width() as i32;
+        let cells = |key| -> Result<Vec<_>> {
+            let cell = |node: i32| Cell::new(node % width, node / width);
+            file(key)?.split_whitespace().skip(1).map(|node| Ok(cell(node.parse()?))).collect()
+        };
+        Ok(Self { starts: cells("agentFile")?, tasks: cells("taskFile")?, grid })
     }
 }
 

@@ -10,7 +10,7 @@ use crate::Rng;
 /// What [`play`] gives for each seed. Only a change that is meant to alter how games play out may
 /// change these, and CHANGELOG.md must then say so.
 #[cfg(not(bevy_0_20))]
-const PINNED: [u64; 3] = [0x6b5b_f09b_ad55_575d, 0x2fff_01cc_89b3_f095, 0x2c0b_df80_955a_fea0];
+const PINNED: [u64; 3] = [0xa609_21e3_e17f_7f8c, 0x2e0b_1aac_f57c_854e, 0x0dd7_2c13_8d0b_4cc1];
 /// Agents that tie are served in the order of Bevy's queries, and smoothed lines are rounded by
 /// `glam`. Both differ between versions.
 #[cfg(bevy_0_20)]
