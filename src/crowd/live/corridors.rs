@@ -10,8 +10,8 @@ use crate::{crowd::pibt::AgentIndex, geometry::Step};
 
 /// No corridor is followed further than this.
 const LONGEST: usize = 256;
-/// A shorter one is a door, which passes twice as many if they push through as they come.
-const SHORTEST: u64 = 3;
+/// A shorter one, such as a door or a warehouse's aisle, passes more if they push through as they come.
+const SHORTEST: u64 = 6;
 /// An agent waits so many steps short of one, to leave room for those that come out.
 const MOUTH: usize = 2;
 /// It asks for its turn once it has waited so many steps, besides twice the corridor's length.

@@ -70,6 +70,7 @@ impl LiveTimestep<'_> {
         // It must not arrive on the home of one that has only stepped aside.
         let arrives = step.to == member.way.end && !member.is_idle && member.role != Role::Planned;
         if crowd.find(place, Hold::Booked, Some).is_some()
+            || self.cuts_in(who, step)
             || (arrives && crowd.any(place, Hold::Claimed, |it| it.is_idle))
         {
             return None;
@@ -99,6 +100,24 @@ impl LiveTimestep<'_> {
             })
         });
         (refusal.is_none() && !crowd.crosses(member.footprint, step, Some(who))).then_some(worst)
+    }
+
+    /// Whether a step is a diagonal into another's cell, where two straight ones would serve. In a jam,
+    /// diagonals cross each other and make turns too sharp to follow round.
+    #[inline]
+    fn cuts_in(&self, who: AgentIndex, step: Step) -> bool {
+        let (crowd, member, way) = (&*self.crowd, &self.crowd[who], step.to - step.from);
+        let goes_elsewhere =
+            |other: &Member| other.booked.or(other.wanted).is_none_or(|it| it.to - it.from != way);
+        let is_clear = |first| {
+            let mover = member.rules.on(self.map);
+            mover.take(step.from, first).is_some_and(|it| mover.take(it.0, way - first).is_some())
+        };
+        crowd.lattice.shape.is_diagonal(way)
+            && matches!(member.role, Role::Own | Role::Queuing)
+            && !(member.is_idle || member.stall.is_stuck)
+            && crowd.any((who, step.to), Hold::On, goes_elsewhere)
+            && (is_clear(way.with_x(0)) || is_clear(way.with_y(0)))
     }
 
     /// Whether a step would close a ring of bookings that can turn, with an agent that is pushing.
@@ -146,6 +165,7 @@ impl LiveTimestep<'_> {
         let wait = match score {
             Some(score) => WAIT.max(score + 1),
             None if crowd.any(place, Hold::On, is_impasse) => WORST,
+            None if self.cuts_in(who, step) => 2 * WAIT,
             None => WAIT,
         };
         options.extend(score.map(|score| (score, step.to)));

@@ -10,11 +10,11 @@ use crate::Rng;
 /// What [`play`] gives for each seed. Only a change that is meant to alter how games play out may
 /// change these, and CHANGELOG.md must then say so.
 #[cfg(not(bevy_0_20))]
-const PINNED: [u64; 3] = [0xa609_21e3_e17f_7f8c, 0x2e0b_1aac_f57c_854e, 0x0dd7_2c13_8d0b_4cc1];
+const PINNED: [u64; 3] = [0x32df_5dd0_38a7_502e, 0x5375_92bc_78cc_23b8, 0x0dd7_2c13_8d0b_4cc1];
 /// Agents that tie are served in the order of Bevy's queries, and smoothed lines are rounded by
 /// `glam`. Both differ between versions.
 #[cfg(bevy_0_20)]
-const PINNED: [u64; 3] = [0x4d3a_ed5a_c095_9175, 0xa4de_15da_ca33_aa9c, 0x9f15_a997_6472_5cc7];
+const PINNED: [u64; 3] = [0xee95_6e67_5555_3e6e, 0x930a_f73f_7d45_d7fb, 0x9f15_a997_6472_5cc7];
 const TICKS: u32 = 2400;
 const SIDE: usize = 64;
 const MUD: Terrain = Terrain(2);

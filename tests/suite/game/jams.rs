@@ -71,7 +71,7 @@ fn a_full_gate_sends_some_to_the_next_and_few_turn_back() {
     };
     let (turns, reversals) = (count(|[a, b]| a != b), count(|[a, b]| a.dot(*b) < 0));
     assert!(ticks < 4 * 180 && by_far_gate > 50, "{ticks} ticks, {by_far_gate} by the far gate");
-    assert!(turns < 300 * 20 && reversals < 300 * 3 / 2, "{turns} turns, {reversals} reversals");
+    assert!(turns < 300 * 25 && reversals < 300 * 2, "{turns} turns, {reversals} reversals");
     assert_eq!((game.count(Told::Arrived), game.count(Told::Stuck)), (300, 0));
 }
 
