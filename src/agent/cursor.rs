@@ -2,7 +2,7 @@
 
 use crate::{
     geometry::Cell,
-    route::{Leg, Route},
+    route::{Leg, Route, legs},
 };
 
 /// The next step of a route.
@@ -47,8 +47,7 @@ impl Cursor {
 
     /// A detour that leads to no route.
     pub fn along(legs: &[Leg]) -> Self {
-        let moves = |&leg: &Leg| std::iter::repeat_n(Leg { count: 1, ..leg }, leg.count as usize);
-        Self { detour: legs.iter().rev().flat_map(moves).collect(), ..Self::LOST }
+        Self { detour: legs::moves(legs.iter().rev().copied()).collect(), ..Self::LOST }
     }
 
     /// Makes a detour the rest of the way.

@@ -140,8 +140,7 @@ impl View<'_> {
         Some((to, step.length * self.price(to) + toll))
     }
 
-    /// What the barriers in the way of a move cost, if it is legal. It is not generic, since a copy
-    /// for each caller would double the time that the crate takes to compile.
+    /// What the barriers in the way of a move cost, if it is legal. It is long, so all callers share one copy.
     #[inline(never)]
     fn toll(
         &self,

@@ -85,6 +85,13 @@ pub(crate) fn reversed(backward: impl Iterator<Item = Leg>) -> Vec<Leg> {
     legs
 }
 
+/// Each single move of some legs.
+#[inline]
+pub(crate) fn moves(legs: impl IntoIterator<Item = Leg>) -> impl Iterator<Item = Leg> {
+    legs.into_iter()
+        .flat_map(|leg| std::iter::repeat_n(Leg { count: 1, ..leg }, leg.count as usize))
+}
+
 /// Each step of some legs, from a cell.
 #[inline]
 pub(crate) fn steps(
@@ -92,8 +99,7 @@ pub(crate) fn steps(
     start: Cell,
     legs: impl IntoIterator<Item = Leg>,
 ) -> impl Iterator<Item = Step> {
-    let moves = legs.into_iter().flat_map(|leg| std::iter::repeat_n(leg, leg.count as usize));
-    moves.scan(start, move |at, leg| {
+    moves(legs).scan(start, move |at, leg| {
         let step = leg.step(lattice, *at);
         *at = step.to;
         Some(step)

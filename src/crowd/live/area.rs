@@ -61,9 +61,7 @@ impl Crowd {
     ) -> InRange {
         let (view, mut found) = (&*mover.view, InRange::default());
         let others = goals.targets().filter(|it| it.cell != aim);
-        let may_reach = view.bounds().node(self[who].way.start).map(|it| view.reach_from(it, true));
-        let reaches =
-            |at| view.bounds().node(at).zip(may_reach.as_ref()).is_some_and(|(it, may)| may(it));
+        let reaches = mover.reach_from(self[who].way.start);
         for target in std::iter::once(goals.target_at(aim)).chain(others) {
             let [min, max] = approach.cells_box(view, target);
             let [min, max] = [min.max(target.cell - 64), max.min(target.cell + 64)];
@@ -113,7 +111,7 @@ impl Crowd {
             };
             [Cell::X, Cell::Y].iter().any(|&way| run(way) + run(-way) < DOOR.0 as usize)
         };
-        // The high half of a rank counts doors, so that it can be told from the distance.
+        // The low byte of a rank counts doors, so that it can be told from the distance.
         let measure = |before: u64, [from, to]: [Cell; 2]| {
             self.fixed_on((who, to)).is_none().then(|| {
                 let doors = (before & 0xff) + u64::from(is_gap(to) && !is_gap(from));

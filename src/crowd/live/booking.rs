@@ -74,7 +74,7 @@ impl Crowd {
         self.choose_steps(around, &mut scratch);
         self.pace(map, &mut scratch.moving);
         self.scratch = scratch;
-        allowed - work
+        spent
     }
 
     /// Takes the work of a job that could not be sliced from this tick, and the rest from those to come.

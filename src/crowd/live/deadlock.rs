@@ -13,7 +13,6 @@ use super::{
     reservations::Hold,
 };
 use crate::{
-    agent::AgentId,
     crowd::{
         pebbles::{self, MOST_PEBBLES, Pebble},
         pibt::AgentIndex,
@@ -35,7 +34,7 @@ const PATIENCE: u64 = 6;
 
 pub(super) struct JointPlan {
     /// Each with the end of its way.
-    members: Vec<(AgentIndex, AgentId, Cell)>,
+    members: Vec<(AgentIndex, Cell)>,
     /// Everyone's cell after each turn that is left. The next is the last.
     turns: Vec<Vec<Cell>>,
     /// When any of them last moved.
@@ -106,7 +105,7 @@ impl Crowd {
         for &who in &members {
             self.cancel(who);
         }
-        let members = members.iter().map(|&it| (it, self[it].id, self[it].way.end)).collect();
+        let members = members.iter().map(|&it| (it, self[it].way.end)).collect();
         let mut plan = JointPlan { members, turns, moved: self.now };
         let goes_on = self.follow_plan(&mut plan);
         self.plans.extend(goes_on.then_some(plan));
@@ -232,13 +231,11 @@ impl Crowd {
 
     /// Tells whether the plan goes on. It ends once the game gives any of its agents another goal.
     fn follow_plan(&mut self, plan: &mut JointPlan) -> bool {
-        let holds = plan.members.iter().all(|&(who, id, end)| {
-            self.members.get(who as usize).is_some_and(|it| {
-                it.id == id
-                    && (it.way.end == end || it.way.steps == 0)
-                    && !it.is_immovable()
-                    && (it.mobility != Mobility::Pinned || it.way.steps > 0)
-            })
+        let holds = plan.members.iter().all(|&(who, end)| {
+            let it = &self[who];
+            (it.way.end == end || it.way.steps == 0)
+                && !it.is_immovable()
+                && (it.mobility != Mobility::Pinned || it.way.steps > 0)
         });
         let is_done = |crowd: &Self, turn: &Vec<Cell>| {
             plan.members.iter().zip(turn).all(|(it, &cell)| crowd[it.0].occupancy.cell == cell)
@@ -253,13 +250,13 @@ impl Crowd {
         if plan.members().all(|who| self.now - plan.moved > self[who].steps(PATIENCE)) {
             return false;
         }
-        let (lattice, now) = (self.lattice, self.now);
+        let lattice = self.lattice;
         for (who, &to) in plan.members().zip(turn) {
             let member = &mut self[who];
             let step = Step::between(lattice, member.occupancy.cell, to);
             member.wanted = (step.from != to).then_some(step);
             (member.role, member.priority, member.rests_until) = (Role::Planned, 0, 0);
-            member.stall.flowed = member.stall.flowed.max(plan.moved.min(now));
+            member.stall.flowed = member.stall.flowed.max(plan.moved);
         }
         true
     }

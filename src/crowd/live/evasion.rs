@@ -13,7 +13,6 @@ use super::{
     scoring::alignment,
 };
 use crate::{
-    agent::AgentId,
     crowd::pibt::AgentIndex,
     geometry::{Cell, Step},
     index::IndexedMap,
@@ -31,7 +30,6 @@ const PATIENCE: u64 = 6;
 pub(super) struct Evasion {
     pub who: AgentIndex,
     other: AgentIndex,
-    ids: [AgentId; 2],
     /// The cells from its refuge back to where it is.
     path: Vec<Cell>,
 }
@@ -90,11 +88,15 @@ impl Crowd {
     }
 
     /// Where an agent is, and the next places that it means to be.
-    fn places_ahead(&self, who: AgentIndex, other: &Member) -> Vec<Cell> {
+    fn places_ahead(&self, who: AgentIndex, other: &Member) -> impl Iterator<Item = Cell> {
         let member = &self[who];
         let count = CLEAR + 2 * (member.footprint.reach() + other.footprint.reach()) as usize;
         let ahead = member.way.moves(self.lattice.shape).take(count).map(|it| it.1);
-        std::iter::once(member.way.start).chain(ahead).collect()
+        std::iter::once(member.way.start).chain(ahead)
+    }
+
+    pub(super) fn drop_evasions_of(&mut self, who: AgentIndex) {
+        self.evasions.retain(|it| it.who != who && it.other != who);
     }
 
     /// Sends an agent to a refuge from another, if it has one.
@@ -104,15 +106,17 @@ impl Crowd {
         map: &IndexedMap,
         work: &mut u64,
     ) -> bool {
-        let (member, ahead) = (&self[who], self.places_ahead(other, &self[who]));
-        let swath: FxHashSet<_> =
-            ahead.iter().flat_map(|&at| self[other].footprint.under(at)).collect();
+        let member = &self[who];
+        let swath: FxHashSet<_> = self
+            .places_ahead(other, member)
+            .flat_map(|at| self[other].footprint.under(at))
+            .collect();
         let (mover, start) = (member.rules.on(map), member.way.start);
         // Of equally near refuges it takes one that is empty, and on its own way.
         let aim = member.way.moves(self.lattice.shape).take(CLEAR).last().map_or(start, |it| it.1);
         let measure = |cell| {
             let is_open = self.fixed_on((who, cell)).is_none()
-                && !self.overlap((who, cell), (other, ahead[0]));
+                && !self.overlap((who, cell), (other, self[other].way.start));
             let crowding = 8 * u64::from(self.find((who, cell), Hold::On, Some).is_some());
             is_open.then(|| {
                 let [near, far] =
@@ -127,21 +131,15 @@ impl Crowd {
             .find(|&at| member.footprint.all(at, |it| !swath.contains(&it)));
         self.charge(work, (swath.len() + 8 * looked) as u64);
         let Some(refuge) = refuge else { return false };
-        let ids = [who, other].map(|it| self[it].id);
-        let mut evasion = Evasion { who, other, ids, path: search.cells_to(refuge) };
+        let mut evasion = Evasion { who, other, path: search.cells_to(refuge) };
         let goes_on = self.evade(&mut evasion);
         self.evasions.extend(goes_on.then_some(evasion));
         goes_on
     }
 
     /// Gives an agent its next step toward its refuge, or none. Tells whether it must go on with that.
-    fn evade(&mut self, Evasion { who, other, ids, path }: &mut Evasion) -> bool {
+    fn evade(&mut self, Evasion { who, other, path }: &mut Evasion) -> bool {
         let (who, other) = (*who, *other);
-        let is_there =
-            |it: AgentIndex, id| self.members.get(it as usize).is_some_and(|it| it.id == id);
-        if !is_there(who, ids[0]) || !is_there(other, ids[1]) {
-            return false;
-        }
         let (member, passer) = (&self[who], &self[other]);
         let here = member.occupancy.cell;
         path.pop_if(|&mut last| last != here);
@@ -160,9 +158,8 @@ impl Crowd {
         let next =
             path.len().checked_sub(2).map(|nth| Step::between(self.lattice, here, path[nth]));
         let own = if member.is_idle { Some(member.way.end) } else { member.wanted.map(|it| it.to) };
-        let is_in_way = |at| {
-            self.places_ahead(other, member).iter().any(|&it| self.overlap((who, at), (other, it)))
-        };
+        let is_in_way =
+            |at| self.places_ahead(other, member).any(|it| self.overlap((who, at), (other, it)));
         if next.is_none() && !own.is_some_and(is_in_way) {
             return false;
         }

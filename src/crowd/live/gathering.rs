@@ -260,7 +260,7 @@ impl Crowd {
         .find(|it| {
             self.is_free((who, it.cell))
                 && mover.allows(it.cell)
-                && mover.may_reach([here, it.cell])
+                && mover.reach_from(here)(it.cell)
                 && it.goal.is_none_or(|goal| goal == aim || goals.cells().contains(&goal))
         });
         if let Some(claimer) =

@@ -75,7 +75,7 @@ impl Mover<'_> {
         }
     }
 
-    /// The rule is compiled afresh for each closure that it is given, so there is only this one.
+    /// Kept out of line, since most maps have masks.
     #[inline(never)]
     fn ask_step_rule(&self, step: &Move, from: Cell) -> Option<(Cell, u64)> {
         self.view.take(step, from, |cell| self.allows(cell))
@@ -120,10 +120,11 @@ impl Mover<'_> {
         self.take(step.from, self.view.shape().offset(step.from, step.to)).is_some()
     }
 
-    /// `false` if no moves at all lead from one cell to another.
-    pub fn may_reach(&self, ends: [Cell; 2]) -> bool {
-        let [from, to] = ends.map(|cell| self.view.bounds().node(cell));
-        from.zip(to).is_some_and(|(from, to)| self.view.reach_from(from, true)(to))
+    /// A test that is `false` of a cell if no moves at all lead there from another.
+    pub fn reach_from(&self, from: Cell) -> impl Fn(Cell) -> bool {
+        let bounds = self.view.bounds();
+        let reaches = bounds.node(from).map(|node| self.view.reach_from(node, true));
+        move |to| bounds.node(to).zip(reaches.as_ref()).is_some_and(|(to, reaches)| reaches(to))
     }
 
     /// Whether a cell has no way out but on and back.

@@ -72,7 +72,7 @@ struct Price {
 fn price(tolls: &Tolls, start: Cell, legs: impl Iterator<Item = Leg>, steps: u32) -> Price {
     let (view, mut price) = (&tolls.mover.view, Price { bare: 0, tolls: 0, blocker: None });
     let (mut from, shape) = (start, view.shape());
-    for leg in legs.flat_map(|it| std::iter::repeat_n(it, it.count as usize)).take(steps as usize) {
+    for leg in legs::moves(legs).take(steps as usize) {
         let to = shape.shift(from, leg.offset);
         let cost = if leg.link {
             view.take_link([from, to], |_| true)

@@ -208,6 +208,7 @@ impl Crowd {
         self.unbook(who);
         self.mark_occupancy(who, false);
         self.drop_plan_of(who);
+        self.drop_evasions_of(who);
         self.unclaim(who);
         self.uncount(who);
         self.unbind(who);

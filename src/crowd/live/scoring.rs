@@ -115,7 +115,7 @@ impl LiveTimestep<'_> {
         };
         crowd.lattice.shape.is_diagonal(way)
             && matches!(member.role, Role::Own | Role::Queuing)
-            && !(member.is_idle || member.stall.is_stuck)
+            && !(member.is_idle || member.stall.is_stuck || member.review.keeps_route)
             && crowd.any((who, step.to), Hold::On, goes_elsewhere)
             && (is_clear(way.with_x(0)) || is_clear(way.with_y(0)))
     }

@@ -19,7 +19,7 @@ pub(super) struct Window {
 #[derive(Clone, Copy)]
 pub(super) struct Splice {
     /// The moves that it makes alongside its way, and the one that then leads back, or zero.
-    pub alongside: usize,
+    alongside: usize,
     closing: Cell,
     /// How many moves of the way it replaces.
     pub skipped: usize,
