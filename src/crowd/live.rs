@@ -18,6 +18,7 @@ mod deadlock;
 mod evasion;
 mod following;
 mod gathering;
+mod holders;
 mod member;
 mod membership;
 mod mover;
@@ -132,8 +133,7 @@ pub(crate) struct Surroundings<'a, A> {
 pub(crate) struct Crowd {
     bounds: Bounds,
     lattice: Lattice,
-    /// For each cell and [`Hold`](reservations::Hold), an agent's number plus one. Memory that stays zero is never touched.
-    holders: Vec<[u32; 4]>,
+    holders: holders::Holders,
     traffic: traffic::Traffic,
     members: Slab<Member>,
     groups: gathering::Groups,
@@ -147,8 +147,6 @@ pub(crate) struct Crowd {
     /// The work that it may do, or below zero what it owes.
     credit: i64,
     overdrawn: u64,
-    /// In the last tick.
-    steps_taken: u64,
     now: Micros,
     /// Whether any member is idle, frozen or stuck.
     has_standing: bool,

@@ -50,7 +50,13 @@ impl Footprint {
     /// The first answer for any cell [under](Self::under) a unit.
     #[inline]
     pub fn find<T>(self, at: Cell, mut answer: impl FnMut(Cell) -> Option<T>) -> Option<T> {
-        if self.after == 0 { answer(at) } else { self.under(at).find_map(answer) }
+        if self.after == 0 { answer(at) } else { self.find_under(at, answer) }
+    }
+
+    /// Out of line, so that the rest of [`find`](Self::find) is small enough to inline.
+    #[inline(never)]
+    fn find_under<T>(self, at: Cell, answer: impl FnMut(Cell) -> Option<T>) -> Option<T> {
+        self.under(at).find_map(answer)
     }
 
     /// Whether every cell [under](Self::under) a unit passes a test.

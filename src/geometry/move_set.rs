@@ -30,6 +30,8 @@ pub(crate) struct MoveSet {
     pub lattice: Lattice,
     /// How many [`PARTS`] the unit of length has: all, unless a move's length needs a finer one.
     pub grain: u64,
+    /// For each axial offset of at most one each way, the first move that has it.
+    near: [Option<u8>; 9],
     parity_mask: IVec2,
     symmetric: bool,
     lengths_symmetric: bool,
@@ -55,7 +57,9 @@ impl MoveSet {
             }
         };
         let list: Vec<_> = moves.iter().map(resolve).collect();
+        let first = |axial| list.iter().position(|it| it.axial == axial)?.try_into().ok();
         Self {
+            near: std::array::from_fn(|nth| first(ivec2(nth as i32 % 3, nth as i32 / 3) - 1)),
             corners,
             lattice,
             grain,
@@ -89,18 +93,23 @@ impl MoveSet {
     }
 
     /// The position in the list of the move with this axial offset.
+    #[inline]
     pub fn position(&self, axial: IVec2) -> Option<usize> {
-        self.list.iter().position(|step| step.axial == axial)
+        match (axial.x, axial.y) {
+            (x @ -1..=1, y @ -1..=1) => self.near[(3 * y + x + 4) as usize].map(usize::from),
+            _ => self.list.iter().position(|step| step.axial == axial),
+        }
     }
 
     /// The move with an axial offset from a cell. Where floors have few rows, two may have one offset.
     #[inline]
     pub fn get(&self, from: Cell, axial: IVec2) -> Option<&Move> {
+        if !self.rises {
+            return self.list.get(self.position(axial)?);
+        }
         let floor = |cell| self.lattice.floor(cell);
         let rise = || floor(self.shape().shift(from, axial)) - floor(from);
-        self.list
-            .iter()
-            .find(|it| it.axial == axial && (!self.rises || rise() == i32::from(it.rise)))
+        self.list.iter().find(|it| it.axial == axial && rise() == i32::from(it.rise))
     }
 
     /// Whether each move can be undone by another.

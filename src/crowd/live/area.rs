@@ -3,7 +3,7 @@
 use glam::I64Vec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Crowd, cell_search::CellSearch, mover::Mover, reservations::Hold};
+use super::{Crowd, cell_search::CellSearch, holders::Hold, mover::Mover};
 use crate::{
     agent::Destination,
     crowd::pibt::AgentIndex,

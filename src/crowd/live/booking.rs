@@ -3,8 +3,9 @@
 use super::{
     Agents, Crowd, Micros, Mobility, Surroundings,
     deadlock::JointPlan,
+    holders::Hold,
     member::{Member, Role},
-    reservations::Hold,
+    rerouting::Need,
     timestep::LiveTimestep,
 };
 use crate::{
@@ -16,8 +17,9 @@ use crate::{
 /// An agent is deadlocked once neither it nor any that it waits for has advanced for so many steps.
 const DEADLOCK: u64 = 5;
 
-/// The work that each step taken earns for finding ways and places, besides a little of the budget.
-const WORK_A_STEP: u64 = 48;
+/// Finding ways and places gets a little of the budget. An agent that has been held up for so many
+/// steps earns so much more in each step's time, so a crowd that flows costs little.
+const HOLD_UP: (u64, u64) = (4, 150);
 
 /// However small the budget, work that could not be sliced is paid off in about so many ticks.
 const LONGEST_DEBT: i64 = 32;
@@ -53,10 +55,10 @@ impl Crowd {
         self.now += elapsed;
         let budget = budget.max(1);
         let mut scratch = std::mem::take(&mut self.scratch);
-        self.read_agents(&mut around, &mut scratch);
+        let earned = self.read_agents(&mut around, &mut scratch, elapsed);
 
         // What is not used is saved up for the next big order.
-        let share = budget.div_ceil(32) + WORK_A_STEP * std::mem::take(&mut self.steps_taken);
+        let share = budget.div_ceil(32) + earned;
         let most = budget.div_ceil(2).min(1 << 40);
         self.credit = (self.credit + share.min(most) as i64).min(most as i64);
         let allowed = self.credit.max(0) as u64;
@@ -83,11 +85,14 @@ impl Crowd {
         *work = work.saturating_sub(spent);
     }
 
+    /// Returns the work that [hold-ups](HOLD_UP) have earned.
     fn read_agents(
         &mut self,
         Surroundings { map, agents, queue, events }: &mut Surroundings<impl Agents>,
         Scratch { due, moving, frozen, .. }: &mut Scratch,
-    ) {
+        elapsed: Micros,
+    ) -> u64 {
+        let mut earned = 0;
         due.clear();
         self.has_standing = false;
         agents.each(|mut agent| {
@@ -107,6 +112,9 @@ impl Crowd {
             due.extend(
                 (member.is_due && is_ready && self.now >= member.rests_until).then_some(who),
             );
+            if self.now - member.stall.advanced > member.steps(HOLD_UP.0) && !member.is_idle {
+                earned += (HOLD_UP.1 * elapsed).div_ceil(member.step_time);
+            }
             self.has_standing |= is_frozen || member.is_idle || member.stall.is_stuck;
         });
         self.freeze_followers(frozen);
@@ -114,6 +122,7 @@ impl Crowd {
             let now = self.now;
             self.requests.retain(|_, request| request.until > now);
         }
+        earned
     }
 
     /// Those that are held up look for a way out: at once if they meet one that will not make way,
@@ -140,15 +149,20 @@ impl Crowd {
             let meets_wider =
                 self.has_large && stall.attempts == 0 && self.any(place, Hold::On, is_wider);
             let is_blocked = self.has_standing && (meets_wider || self.fixed_on(place).is_some());
-            let is_deadlocked = self.now - stall.flowed > member.steps(DEADLOCK);
+            let is_deadlocked =
+                *work > 0 && self.has_stopped_flowing(who, self[who].steps(DEADLOCK));
             if !(is_blocked || is_deadlocked) || *work == 0 {
                 continue;
             }
-            let waited = (self.now - stall.advanced) / member.step_time;
+            let waited = (self.now - stall.advanced) / self[who].step_time;
             self[who].stall.attempts = (waited + 1).ilog2() as u8 + 1;
-            if !(is_deadlocked && self.plan_jointly(who, map, budget, work)) {
-                self.search_soon(who);
+            if is_deadlocked && self.plan_jointly(who, map, budget, work) {
+                continue;
             }
+            self.list_for_search(
+                who,
+                if is_blocked { Need::Blocked } else { Need::Gain(8 * waited) },
+            );
         }
     }
 

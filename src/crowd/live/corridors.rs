@@ -4,7 +4,7 @@
 //! a request at its end, and those at the other then stop going in.
 
 use super::{
-    Crowd, Micros, Mobility, member::Role, mover::Mover, reservations::Hold, scoring::alignment,
+    Crowd, Micros, Mobility, holders::Hold, member::Role, mover::Mover, scoring::alignment,
 };
 use crate::{crowd::pibt::AgentIndex, geometry::Step};
 

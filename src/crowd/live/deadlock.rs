@@ -9,8 +9,11 @@ use std::cell::RefCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Crowd, Micros, Mobility, cell_search::CellSearch, following::suits_ring, member::Role,
-    reservations::Hold,
+    Crowd, Micros, Mobility,
+    cell_search::CellSearch,
+    following::suits_ring,
+    holders::Hold,
+    member::{Member, Role},
 };
 use crate::{
     crowd::{
@@ -27,6 +30,9 @@ const CELLS: usize = 128;
 const MOST_CELLS: usize = 2048;
 /// With more agents than this around, it is a jam, which clears better by itself.
 const MOST_AGENTS: usize = 24;
+/// Most hold-ups in busy traffic clear sooner than a plan would clear them. So while any in so many
+/// cells around has advanced within so many steps, there is none until it has waited for so many.
+const TRAFFIC: (usize, u64, u64) = (16, 3, 15);
 /// An attempt may take a tick's budget, within these limits.
 const WORK: [u64; 2] = [20_000, 1_000_000];
 /// A plan is dropped if a turn takes so many steps, as when others are in its way.
@@ -58,6 +64,10 @@ impl Crowd {
         budget: u64,
         work: &mut u64,
     ) -> bool {
+        if self.is_in_traffic(who, map) {
+            self.charge(work, 8 * TRAFFIC.0 as u64);
+            return false;
+        }
         let leader = &self[who];
         let doublings = leader.stall.attempts.saturating_sub(3).min(8);
         let joins =
@@ -110,6 +120,18 @@ impl Crowd {
         let goes_on = self.follow_plan(&mut plan);
         self.plans.extend(goes_on.then_some(plan));
         goes_on
+    }
+
+    fn is_in_traffic(&self, who: AgentIndex, map: &IndexedMap) -> bool {
+        let has_advanced = |it: &Member, steps| self.now - it.stall.advanced < it.steps(steps);
+        let mut flows = false;
+        self.neighbourhood(who, map, TRAFFIC.0, |other| {
+            let it = &self[other];
+            let travels = it.wanted.is_some() && !it.is_idle && !it.is_immovable();
+            flows |= travels && has_advanced(it, TRAFFIC.1);
+            (!flows).then_some(true)
+        });
+        flows && has_advanced(&self[who], TRAFFIC.2)
     }
 
     /// The nearest cells to an agent. `meet` tells whether those of another are among them, or else to stop.

@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 use super::{
     Crowd, Mobility,
     cell_search::CellSearch,
+    holders::Hold,
     member::{Member, Role},
-    reservations::Hold,
     scoring::alignment,
 };
 use crate::{

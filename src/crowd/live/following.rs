@@ -5,9 +5,9 @@
 
 use super::{
     Crowd, Mobility,
+    holders::Hold,
     member::{Occupancy, WHOLE},
     readiness::share,
-    reservations::Hold,
 };
 use crate::{
     agent::{AgentId, AgentState, Permit, Stride},
@@ -97,7 +97,6 @@ impl Permit for CrowdPermit<'_> {
         let (now, member) = (crowd.now, &mut crowd[who]);
         member.stall.note_step(step.to, member.way.steps, now);
         (member.follows, self.headway) = (headway.is_some(), Some(headway.unwrap_or(WHOLE)));
-        crowd.steps_taken += 1;
         Some((step, cost))
     }
 }
@@ -143,6 +142,8 @@ impl Crowd {
     /// Works out how far each will get, which is no further than those that it follows. It is given
     /// those that have booked a step, or may be following another.
     pub(super) fn pace(&mut self, map: &IndexedMap, moving: &mut Vec<AgentIndex>) {
+        // Memory is read fastest in order.
+        moving.sort_unstable();
         for &who in &*moving {
             let (lattice, member) = (self.lattice, &mut self[who]);
             if let Some(step) = member.booked.filter(|_| member.is_poised) {

@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 use super::{
     Agents, Crowd, Micros, Mobility, Participant, Surroundings,
     area::Area,
+    holders::Hold,
     member::{Member, Role},
     mover::MoveRules,
-    reservations::Hold,
     traffic_search::{Tolls, TrafficSearch},
 };
 use crate::{
@@ -47,6 +47,16 @@ pub(super) struct GoalState {
     is_claimed: bool,
     /// Whether it has given up going home. Where it stands may be another's goal, so it claims nothing.
     pub is_homeless: bool,
+}
+
+impl GoalState {
+    /// Whether either's place would suit the other.
+    #[inline]
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        self.aim.is_some()
+            && (self.aim, self.is_met, self.approach) == (other.aim, other.is_met, other.approach)
+            && (self.approach.range.is_some() || !self.is_met)
+    }
 }
 
 /// The agents that are bound for one goal.
@@ -323,16 +333,13 @@ impl Crowd {
         {
             let (member, fellow, shape) = (&self[who], &self[other], self.lattice.shape);
             let is_settled = fellow.way.steps == 0 && fellow.is_idle && member.way.steps > 1;
-            let is_fellow = (fellow.goal.aim, fellow.goal.is_met)
-                == (member.goal.aim, member.goal.is_met)
+            let is_fellow = fellow.goal.is_shared_with(&member.goal)
                 && (is_settled || fellow.wanted.is_some_and(|it| it.to == step.from))
-                && fellow.goal.approach == member.goal.approach
                 && fellow.goal.is_claimed
                 && fellow.booked.is_none()
                 && fellow.role == Role::Own
                 && fellow.yields_to(member)
                 && fellow.rules == member.rules
-                && (member.goal.approach.range.is_some() || !member.goal.is_met)
                 && !member.is_wide();
             if !is_fellow {
                 return;

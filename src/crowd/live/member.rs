@@ -13,7 +13,7 @@ use crate::{
 pub(super) const WHOLE: u32 = 1 << 24;
 
 /// Each step that an agent has left counts as if it had set out so many steps later. Those who are
-/// through a gate then go before those who are coming to it, but nobody is passed over for ever.
+/// through a gate then go before those who are coming to it, and one that waits rises in rank.
 const HEAD_START: u64 = 3;
 
 /// The cells that an agent is in.

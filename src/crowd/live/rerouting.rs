@@ -3,7 +3,10 @@
 //! Each sets out on a shortest route. That is then reviewed: counted in the traffic, and priced by
 //! the tolls of the rest. Those that pay most search first, and one that pays little never does.
 
-use std::collections::{BinaryHeap, VecDeque};
+use std::{
+    cmp::Reverse,
+    collections::{BinaryHeap, VecDeque},
+};
 
 use super::{
     Agents, Crowd, CrowdEvent, Micros, Surroundings,
@@ -21,14 +24,26 @@ use crate::{
 const HORIZON: u32 = 512;
 // The rest were tuned on the `lifelong` and `crowds` benchmarks.
 /// A way is reviewed after so many steps' time.
-const PERIOD: u64 = 192;
+const PERIOD: u64 = 96;
 /// It is also reviewed after so many steps aside, and then twice as many each time. Where there are
 /// few ways to choose from, searching again gains nothing.
-const STRAY: u16 = 8;
+const STRAY: u16 = 4;
 /// A search is worth its work if tolls come to two steps, and so many hundredths of the way.
 const WORTH: u64 = 30;
-/// The heuristic counts so many 256ths, and more by a quarter of what tolls add to the old way.
+/// The heuristic counts so many 256ths, more by an eighth of what tolls add to the old way, and
+/// more again while others wait to search. Lanes need a rough search for all, not a good one for a few.
 const GREED: u64 = 300;
+
+/// Why an agent should search. The greatest goes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Need {
+    /// It may gain so many steps.
+    Gain(u64),
+    /// Likewise, but it has yet to search, and a first search gains the most.
+    FirstGain(u64),
+    /// One that will not make way has come or gone.
+    Blocked,
+}
 
 /// What a crowd keeps of an agent for this.
 #[derive(Clone, Copy, Default)]
@@ -54,8 +69,8 @@ pub(super) struct Review {
 #[derive(Default)]
 pub(super) struct Router {
     reviews: VecDeque<AgentIndex>,
-    /// How much each may gain, who it is, and the edition of its way.
-    searches: BinaryHeap<(u64, AgentIndex, u32)>,
+    /// Each with the edition of its way.
+    searches: BinaryHeap<(Need, AgentIndex, u32)>,
     paused: Option<(AgentIndex, u32, TrafficSearch)>,
     /// The work of the searches that had no landmarks, since it last asked for those.
     unguided: u64,
@@ -123,14 +138,15 @@ impl Crowd {
         blocker.is_some_and(|it| it.is_none_or(|it| !it.is_fixed_for(member)))
     }
 
-    /// Has an agent search before any other, unless it is stuck.
-    pub(super) fn search_soon(&mut self, who: AgentIndex) {
-        let urgency = if self[who].stall.is_stuck { 0 } else { u64::MAX };
-        self.router.searches.push((urgency, who, self[who].review.edition));
+    /// One that is stuck searches last.
+    pub(super) fn list_for_search(&mut self, who: AgentIndex, need: Need) {
+        let need = if self[who].stall.is_stuck { Need::Gain(0) } else { need };
+        self.router.searches.push((need, who, self[who].review.edition));
     }
 
     pub(super) fn reroute(&mut self, around: &mut Surroundings<impl Agents>, work: &mut u64) {
-        while *work > 0
+        let kept = if self.router.searches.is_empty() { 0 } else { *work / 2 };
+        while *work > kept
             && let Some(who) = self.router.reviews.pop_front()
         {
             if self.members.get(who as usize).is_some_and(|it| it.review.is_listed) {
@@ -142,7 +158,7 @@ impl Crowd {
         };
         if self.router.searches.len() > 2 * self.members.len() {
             let mut searches = std::mem::take(&mut self.router.searches).into_vec();
-            searches.sort_unstable_by_key(|&(gain, who, _)| (who, !gain));
+            searches.sort_unstable_by_key(|&(need, who, _)| (who, Reverse(need)));
             searches.retain(|&(_, who, edition)| is_current(self, who, edition));
             searches.dedup_by_key(|it| it.1);
             self.router.searches = searches.into();
@@ -172,12 +188,10 @@ impl Crowd {
         let gain = price.tolls + doubt * tolls.step;
         let has_cleared = self.has_blocker_gone(member);
         if has_cleared {
-            self.search_soon(who);
+            self.list_for_search(who, Need::Blocked);
         } else if gain > price.bare * WORTH / 100 + 2 * tolls.step {
-            // A first search gains the most.
-            let urgency =
-                gain.min(8 * price.bare) / tolls.step + (u64::from(review.searches == 0) << 62);
-            self.router.searches.push((urgency, who, review.edition));
+            let need = if review.searches == 0 { Need::FirstGain } else { Need::Gain };
+            self.list_for_search(who, need(gain.min(8 * price.bare) / tolls.step));
         }
         let review = &mut self[who].review;
         (review.is_listed, review.strayed) = (false, 0);
@@ -195,7 +209,7 @@ impl Crowd {
         self.traffic.count_way(member.footprint, &member.way, member.way.counted, 1);
         let steps = u64::from(member.way.counted);
         member.review.due = self.now + member.steps(PERIOD);
-        *work = work.saturating_sub(4 + steps * (member.footprint.reach() as u64 + 1).pow(2) / 2);
+        *work = work.saturating_sub(4 + steps * (member.footprint.reach() as u64 + 1).pow(2));
     }
 
     fn search(
@@ -214,7 +228,8 @@ impl Crowd {
             let steps = way.steps.min(HORIZON);
             let old = price(&tolls, way.start, way.legs(), steps);
             let ratio = if old.blocker.is_some() { 0 } else { 256 * old.tolls / old.bare.max(1) };
-            let greed = GREED + (ratio / 4).min(1024);
+            let waiting = if ratio > 0 { self.router.searches.len() as u64 } else { 0 };
+            let greed = GREED + (ratio / 8).min(1024) + (waiting / 2).min(4096);
             let end = way.cell_after(shape, steps as usize).unwrap_or(way.end);
             TrafficSearch::new(map, &mover, [way.start, end], greed)
         });

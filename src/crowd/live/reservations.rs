@@ -6,6 +6,7 @@
 
 use super::{
     Crowd, Mobility,
+    holders::{Hold, Holders},
     member::{Member, Occupancy},
     traffic::Traffic,
 };
@@ -14,19 +15,10 @@ use crate::{
     geometry::{Cell, Footprint, Step, StepKind},
 };
 
-#[derive(Clone, Copy)]
-pub(super) enum Hold {
-    On,
-    Leaving,
-    Booked,
-    /// The cell is an idle agent's home, or the place that one has been given around a goal.
-    Claimed,
-}
-
 impl Crowd {
     #[inline]
     pub(super) fn holder(&self, cell: Cell, hold: Hold) -> Option<AgentIndex> {
-        self.holders.get(self.bounds.node(cell)? as usize)?[hold as usize].checked_sub(1)
+        self.holders.get(self.bounds.node(cell)?, hold)
     }
 
     /// The first answer for any agent but one that has a hold on the cells under a footprint.
@@ -81,9 +73,11 @@ impl Crowd {
     #[inline]
     pub(super) fn mark(&mut self, (who, at): (AgentIndex, Cell), hold: Hold, is_taken: bool) {
         self[who].footprint.find(at, |cell| {
-            let holder = &mut self.holders[self.bounds.node(cell)? as usize][hold as usize];
-            if is_taken || *holder == who + 1 {
-                *holder = if is_taken { who + 1 } else { 0 };
+            let node = self.bounds.node(cell)?;
+            if is_taken {
+                self.holders.set(node, hold, who);
+            } else {
+                self.holders.release(node, hold, who);
             }
             None::<()>
         });
@@ -189,7 +183,7 @@ impl Crowd {
     pub(super) fn join(&mut self, mut member: Member) -> AgentIndex {
         member.seen = self.tick as u8;
         if self.holders.is_empty() {
-            self.holders = vec![[0; 4]; self.bounds.area()];
+            self.holders = Holders::new(self.bounds.area());
             self.traffic = Traffic::new(self.bounds, self.lattice.shape);
         }
         self.has_large |= member.footprint.reach() > 0;

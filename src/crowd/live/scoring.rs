@@ -6,9 +6,9 @@
 use super::{
     Mobility,
     following::{can_follow, suits_ring},
+    holders::Hold,
     member::{Member, Role},
     mover::Mover,
-    reservations::Hold,
     splice::Window,
     timestep::LiveTimestep,
 };
@@ -102,8 +102,8 @@ impl LiveTimestep<'_> {
         (refusal.is_none() && !crowd.crosses(member.footprint, step, Some(who))).then_some(worst)
     }
 
-    /// Whether a step is a diagonal into another's cell, where two straight ones would serve. In a jam,
-    /// diagonals cross each other and make turns too sharp to follow round.
+    /// Whether a step is a diagonal into another's cell, or with another following, where two straight
+    /// ones would serve. In a jam, diagonals cross each other and make turns too sharp to follow round.
     #[inline]
     fn cuts_in(&self, who: AgentIndex, step: Step) -> bool {
         let (crowd, member, way) = (&*self.crowd, &self.crowd[who], step.to - step.from);
@@ -116,7 +116,8 @@ impl LiveTimestep<'_> {
         crowd.lattice.shape.is_diagonal(way)
             && matches!(member.role, Role::Own | Role::Queuing)
             && !(member.is_idle || member.stall.is_stuck || member.review.keeps_route)
-            && crowd.any((who, step.to), Hold::On, goes_elsewhere)
+            && (crowd.any((who, step.to), Hold::On, goes_elsewhere)
+                || crowd.any((who, step.from), Hold::Booked, |_| true))
             && (is_clear(way.with_x(0)) || is_clear(way.with_y(0)))
     }
 

@@ -1,6 +1,6 @@
 //! Tells when an agent is getting nowhere.
 
-use super::{Crowd, Micros, reservations::Hold};
+use super::{Crowd, Micros, holders::Hold};
 use crate::{crowd::pibt::AgentIndex, geometry::Cell};
 
 /// Backing out of a corridor is no progress, but it is given so many times longer.
@@ -69,6 +69,15 @@ impl Crowd {
         // The idle stand, or come and go, without anyone getting anywhere.
         if !it.is_immovable() && (!it.is_idle || (self[who].is_idle && it.way.steps > 0)) {
             self[who].stall.flowed = self[who].stall.flowed.max(self[other].stall.flowed);
+        }
+    }
+
+    /// Whether neither an agent nor any that it waits for has advanced for some time.
+    pub(super) fn has_stopped_flowing(&mut self, who: AgentIndex, time: Micros) -> bool {
+        let has_stopped = |crowd: &Self| crowd.now - crowd[who].stall.flowed > time;
+        has_stopped(self) && {
+            self.look_along_queue(who);
+            has_stopped(self)
         }
     }
 

@@ -3,7 +3,7 @@
 //! Agents do not all choose at once. So one that wants the cell of another who outranks it, or will
 //! not be pushed, asks that one to choose early, and follows if it then books the step that it wants.
 
-use super::{Crowd, CrowdEvent, member::Role, reservations::Hold};
+use super::{Crowd, CrowdEvent, holders::Hold, member::Role};
 use crate::{
     agent::AgentId,
     crowd::pibt::{AgentIndex, Timestep},
@@ -29,8 +29,10 @@ impl LiveTimestep<'_> {
         let outranks = (leader.priority, self.leader) < (member.priority, other)
             || (member.stall.is_stuck && !leader.stall.is_stuck && !leader.is_idle);
         // One that is only going home tries not to disturb anyone, and none takes another's home.
-        let forbears =
-            (leader.is_idle && leader.stall.attempts == 0) || member.lives_at(leader.way.end);
+        // Fellows change places instead, since in a packed group each push would set off more.
+        let are_fellows = || member.is_idle && member.goal.is_shared_with(&leader.goal);
+        let forbears = (leader.is_idle && (leader.stall.attempts == 0 || are_fellows()))
+            || member.lives_at(leader.way.end);
         outranks
             && member.yields_to(leader)
             && member.role != Role::Planned

@@ -12,6 +12,9 @@ pub(super) const TOLL_PARTS: u64 = 1024;
 /// The toll for one agent that goes the same way, and for each 45° more, up to one that comes head on.
 const BY_TURN: [i16; 5] = [50, 50, 120, 500, 600];
 
+/// A diagonal pays so many quarters of that. It slows all who follow it, so busy ways go straight.
+const DIAGONAL: i16 = 10;
+
 #[derive(Default)]
 pub(super) struct Traffic {
     bounds: Bounds,
@@ -31,7 +34,10 @@ fn heading(offset: Cell) -> usize {
 
 impl Traffic {
     pub fn new(bounds: Bounds, shape: Shape) -> Self {
-        let weight = |own: usize, other| BY_TURN[own.abs_diff(other).min(8 - own.abs_diff(other))];
+        let weight = |own: usize, other| {
+            let quarters = if shape == Shape::Square && own % 2 == 1 { DIAGONAL } else { 4 };
+            BY_TURN[own.abs_diff(other).min(8 - own.abs_diff(other))] * quarters / 4
+        };
         let weights = std::array::from_fn(|own| std::array::from_fn(|other| weight(own, other)));
         Self { bounds, shape, counts: vec![[0; 8]; bounds.area()], weights }
     }

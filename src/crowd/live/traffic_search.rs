@@ -1,9 +1,7 @@
 //! A search for one agent's way that minds the others: weighted A\*, with tolls for their traffic
 //! and for the cells that they stand on.
 
-use super::{
-    Crowd, Mobility, member::Member, mover::Mover, reservations::Hold, traffic::TOLL_PARTS,
-};
+use super::{Crowd, Mobility, holders::Hold, member::Member, mover::Mover, traffic::TOLL_PARTS};
 use crate::{
     crowd::pibt::AgentIndex,
     geometry::{Cell, Lattice, Node},
@@ -18,7 +16,7 @@ use crate::{
 /// The toll, in steps, for an agent that will not make way. Any detour that is shorter is taken.
 const BLOCKED: u64 = 4096;
 /// What each cell expanded is charged.
-const EFFORT: u64 = 3;
+const EFFORT: u64 = 2;
 /// For a small agent at home, who must step aside and return.
 const IDLE: u64 = 3 * TOLL_PARTS / 2;
 /// For each of up to four steps that one has been held up, within so many cells. Jams further off

@@ -9,8 +9,10 @@ use crate::{
 /// but the crowd. An idle agent's way ends at its home.
 #[derive(Default)]
 pub(super) struct Way {
+    /// The leg that it is on, which has no moves only at the end. Having it here saves most looks at the rest.
+    leg: Leg,
     /// The next is the last.
-    legs: Vec<Leg>,
+    later: Vec<Leg>,
     pub start: Cell,
     pub end: Cell,
     pub steps: u32,
@@ -21,31 +23,32 @@ pub(super) struct Way {
 impl Way {
     /// Becomes some legs from a cell. It must not be counted.
     pub fn replace(&mut self, shape: Shape, start: Cell, ahead: impl Iterator<Item = Leg>) {
-        self.legs.clear();
-        ahead.for_each(|leg| legs::push(&mut self.legs, leg));
-        self.legs.reverse();
-        self.steps = self.legs.iter().map(|leg| leg.count as u32).sum();
-        self.end = shape.shift(start, self.legs.iter().map(|leg| leg.span()).sum());
-        self.start = start;
+        self.later.clear();
+        ahead.for_each(|leg| legs::push(&mut self.later, leg));
+        self.later.reverse();
+        self.steps = self.later.iter().map(|leg| leg.count as u32).sum();
+        self.end = shape.shift(start, self.later.iter().map(|leg| leg.span()).sum());
+        (self.start, self.leg) = (start, self.later.pop().unwrap_or_default());
     }
 
+    #[inline]
     pub fn legs(&self) -> impl Iterator<Item = Leg> {
-        self.legs.iter().rev().copied()
+        (self.steps > 0).then_some(self.leg).into_iter().chain(self.later.iter().rev().copied())
     }
 
     #[inline]
     pub fn next_step(&self, lattice: Lattice) -> Option<Step> {
-        self.legs.last().map(|leg| leg.step(lattice, self.start))
+        (self.steps > 0).then(|| self.leg.step(lattice, self.start))
     }
 
     /// Each single move, and the cell that it leads to.
     #[inline]
     pub fn moves(&self, shape: Shape) -> impl Iterator<Item = (Leg, Cell)> {
-        let (mut legs, mut axial) = (self.legs(), shape.to_axial(self.start));
-        let mut leg = Leg::new(Cell::ZERO, 0);
+        let (mut leg, mut later) = (self.leg, self.later.iter());
+        let mut axial = shape.to_axial(self.start);
         std::iter::from_fn(move || {
             if leg.count == 0 {
-                leg = legs.next()?;
+                leg = *later.next_back()?;
             }
             leg.count -= 1;
             axial += leg.offset;
@@ -69,11 +72,12 @@ impl Way {
     /// Passes one step.
     #[inline]
     pub fn pop(&mut self, shape: Shape) {
-        let Some(leg) = self.legs.last_mut() else { return };
-        (self.start, self.steps) = (shape.shift(self.start, leg.offset), self.steps - 1);
-        leg.count -= 1;
-        if leg.count == 0 {
-            self.legs.pop();
+        if self.steps > 0 {
+            (self.start, self.steps) = (shape.shift(self.start, self.leg.offset), self.steps - 1);
+            self.leg.count -= 1;
+            if self.leg.count == 0 {
+                self.leg = self.later.pop().unwrap_or_default();
+            }
         }
     }
 
@@ -81,6 +85,11 @@ impl Way {
     #[inline]
     pub fn prepend(&mut self, shape: Shape, leg: Leg) {
         (self.start, self.steps) = (shape.shift(self.start, -leg.offset), self.steps + 1);
-        legs::push(&mut self.legs, leg);
+        if self.leg.continues(leg) {
+            self.leg.count += 1;
+        } else {
+            let old = std::mem::replace(&mut self.leg, leg);
+            self.later.extend((old.count > 0).then_some(old));
+        }
     }
 }
