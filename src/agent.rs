@@ -14,11 +14,16 @@ mod intent;
 mod pose;
 mod progress;
 mod requests;
+#[cfg(all(plugin, feature = "serde"))]
+mod saved;
 mod stride;
+mod turning;
 mod walking;
 
 pub use self::intent::Status;
 use self::pose::Trail;
+#[cfg(all(plugin, feature = "serde"))]
+pub(crate) use self::saved::SavedPlace;
 pub(crate) use self::{
     crossing::Hold,
     digging::MapBefore,
@@ -99,6 +104,22 @@ impl AgentState {
     pub fn displace(&mut self, id: AgentId, map: &IndexedMap, to: Cell, queue: &mut RequestQueue) {
         self.stand(map, to, map.cells().centre(to));
         self.progress.is_buried = !self.progress.has_footing;
+        queue.ask(id, self);
+    }
+
+    /// Has it plan afresh, since it may have missed edits, and its turn to search.
+    pub fn resume(&mut self, id: AgentId, map: &IndexedMap, queue: &mut RequestQueue) {
+        if let Some(stride) = self.progress.stride.filter(|it| it.hold != Hold::Given)
+            && let Some(step) = stride.step.filter(|&it| self.view(map).cost_of(it).is_none())
+        {
+            let is_leaving = stride.fraction() < 0.5 || stride.teleports;
+            let goes_back =
+                self.can_stand(map, step.from) && (is_leaving || !self.can_stand(map, step.to));
+            self.stand(map, if goes_back { step.from } else { step.to }, self.pose.point());
+        }
+        self.progress.leave_route();
+        self.check_footing(map);
+        self.withdraw();
         queue.ask(id, self);
     }
 

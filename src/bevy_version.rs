@@ -34,3 +34,10 @@ type OnRemove<'w, 't, B> = bevy_ecs::observer::On<'w, 't, bevy_ecs::lifecycle::R
 #[cfg(bevy_0_20)]
 #[allow(dead_code, reason = "only the library observes removals")]
 type OnRemove<'w, 't, B> = bevy_ecs::observer::On<'w, 't, bevy_ecs::lifecycle::Remove<B>>;
+
+#[cfg(all(plugin, not(bevy_0_20)))]
+#[allow(dead_code, reason = "only the library observes additions")]
+type OnAdd<'w, 't, B> = bevy_ecs::observer::On<'w, 't, bevy_ecs::lifecycle::Add, B>;
+#[cfg(bevy_0_20)]
+#[allow(dead_code, reason = "only the library observes additions")]
+type OnAdd<'w, 't, B> = bevy_ecs::observer::On<'w, 't, bevy_ecs::lifecycle::Add<B>>;

@@ -1,5 +1,6 @@
 //! The ECS plugin: agents with a [`Goal`] get a [`Route`], and follow it.
 
+mod absence;
 mod agent;
 mod crowd;
 #[cfg(gizmos)]
@@ -127,9 +128,13 @@ impl Plugin for CourserPlugin {
             .register_type::<(Route, Profile, Heuristic, CourserSettings)>()
             .register_type::<(Avoid, FlowField, Obstacle, Paused, Pinned, Solid, StepsLeft, Waypoints)>()
             .register_type::<(Influence, LinkTo, Partition, RightOfWay)>()
+            .init_resource::<absence::Interrupted>()
             .init_resource::<agent::Unchecked>()
             .init_resource::<agent::hand_over::Released>()
             .init_resource::<nav_grid::fixtures::Unfitted>()
+            .add_observer(absence::put_away)
+            .add_observer(absence::note_enabled)
+            .add_observer(absence::note_unrouted)
             .add_observer(agent::hand_over::note_release)
             .add_observer(nav_grid::fixtures::take_off)
             .add_observer(goal::adoption::forget)
@@ -138,6 +143,7 @@ impl Plugin for CourserPlugin {
             .configure_sets(self.schedule, (Notice, Plan, Move).chain());
         let notice = (
             nav_grid::place,
+            absence::resume,
             nav_grid::obstacle::lay,
             nav_grid::fixtures::fit,
             goal::waypoints::hand_out,

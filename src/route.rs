@@ -3,6 +3,8 @@
 mod freespace;
 pub(crate) mod legs;
 mod no_route;
+#[cfg(feature = "serde")]
+mod saved;
 pub(crate) mod sight;
 mod smooth;
 mod straighten;
@@ -25,6 +27,8 @@ use crate::geometry::{Cell, Cost, Lattice, Shape, Step};
 /// ```
 #[doc(alias("Path"))]
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "saved::SavedRoute", into = "saved::SavedRoute"))]
 pub struct Route {
     pub(crate) start: Cell,
     pub(crate) legs: Vec<Leg>,

@@ -14,7 +14,7 @@ use crate::{
 /// - The cursor's moves begin at `cell`. While the route `is_valid` they are legal, and apart
 ///   from cost layers cost `remaining`, or less if an edit has just made them cheaper.
 /// - A stride ends in `cell`. So a step counts as taken once it is begun, and a search starts where
-///   it ends. Only an edit can turn a stride round, and `cell` then goes back with it.
+///   it ends. An edit or a new route can turn a stride round, and `cell` then goes back with it.
 /// - A step is begun only if the step rule allows it on the map as it is.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(plugin, derive(bevy_reflect::Reflect), reflect(Clone))]
@@ -41,6 +41,9 @@ pub(crate) struct Progress {
     /// Whether it has begun the last step of its turn, and the game has yet to be told.
     #[cfg_attr(plugin, reflect(ignore))]
     pub(super) is_on_last_step: bool,
+    /// Whether it has turned back for the search that it awaits.
+    #[cfg_attr(plugin, reflect(ignore))]
+    pub(super) has_turned: bool,
     #[cfg_attr(plugin, reflect(ignore))]
     pub(super) stride: Option<Stride>,
     #[cfg_attr(plugin, reflect(ignore))]

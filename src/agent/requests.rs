@@ -96,7 +96,7 @@ impl AgentState {
     ) -> Answer {
         let layered = self.profile(map).has_layers().then(|| self.view(map));
         let Self { progress, intent, .. } = self;
-        intent.status = Status::Following;
+        (intent.status, progress.has_turned) = (Status::Following, false);
         let route = match result {
             Ok(route) => route,
             Err(reason) => return Answer::Failed(reason),

@@ -1,5 +1,7 @@
 //! An agent's place between two cells.
 
+use glam::{Vec2, Vec4Swizzles};
+
 use super::{Hold, Point};
 use crate::{
     geometry::{Cost, Lattice, STRAIGHT, Step, StepKind},
@@ -19,6 +21,8 @@ pub(crate) struct Stride {
     pub teleports: bool,
     pub hold: Hold,
     pub ends: [Point; 2],
+    /// How far off the line between those it would be at the start. This fades to nothing by the end.
+    pub aside: Vec2,
     pub done: u64,
     pub total: u64,
 }
@@ -32,6 +36,7 @@ impl Stride {
             teleports: false,
             hold: Hold::None,
             ends,
+            aside: Vec2::ZERO,
             done: 0,
             total,
         }
@@ -58,7 +63,21 @@ impl Stride {
 
     #[inline]
     pub fn point(&self) -> Point {
-        if self.teleports { self.ends[0] } else { self.ends[0].lerp(self.ends[1], self.fraction()) }
+        let ([from, to], fraction) = (self.ends, self.fraction());
+        let aside = (self.aside * (1.0 - fraction)).extend(0.0).extend(0.0);
+        aside + if self.teleports { from } else { from.lerp(to, fraction) }
+    }
+
+    /// The same stride, but passing through a point now, if that is less than half a cell off it.
+    pub fn through(self, point: Vec2) -> Option<Self> {
+        let line = (self.ends[1] - self.ends[0]).xy();
+        let along = (point - self.point().xy()).dot(line) / line.length_squared();
+        let gained = if self.teleports { 0 } else { (along * self.total as f32) as i64 };
+        let done = self.done.saturating_add_signed(gained).min(self.total.saturating_sub(1));
+        let on_line = Self { done, aside: Vec2::ZERO, ..self };
+        let aside = point - on_line.point().xy();
+        let left = (1.0 - on_line.fraction()).max(1e-3);
+        (aside.length() < 0.5).then_some(Self { aside: aside / left, ..on_line })
     }
 
     pub fn fraction_at(&self, point: Point) -> f32 {
@@ -75,6 +94,7 @@ impl Stride {
             teleports: false,
             hold: Hold::None,
             ends: [self.ends[1], self.ends[0]],
+            aside: self.aside * (1.0 - self.fraction()) / self.fraction().max(1e-3),
             done: self.total - self.done,
             total: self.total,
         }

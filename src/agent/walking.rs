@@ -1,5 +1,7 @@
 //! Moves an agent by one tick.
 
+use glam::{Vec2, Vec4Swizzles};
+
 use super::{AgentState, Hold, Point, Status, Stride, pose::Trail};
 use crate::{
     geometry::{Cell, Cost, Step, StepKind},
@@ -10,6 +12,9 @@ use crate::{
 
 /// How many steps of its route an agent that the game moves may skip in one tick, and still be on it.
 const MOST_SKIPPED: usize = 32;
+
+/// A move by the game of so many cells, or more, is a teleport.
+const NUDGE: f32 = 0.25;
 
 /// What holds a solid agent back.
 pub(crate) trait Permit {
@@ -124,6 +129,22 @@ impl<P: Permit> Movement<'_, P> {
 }
 
 impl AgentState {
+    /// Has one that the game has moved walk on from there. `false` if it is at rest, or that is too far.
+    pub fn nudge(&mut self, map: &IndexedMap, by: Vec2) -> bool {
+        let offset = by.extend(0.0).extend(0.0);
+        let (point, centre) = (self.pose.point() + offset, map.cells().centre(self.cell()));
+        let walks_on = by.length() < NUDGE
+            && match &mut self.progress.stride {
+                Some(stride) => stride.through(point.xy()).map(|it| *stride = it).is_some(),
+                None => !self.intent.is_idle() && (point - centre).xy().abs().max_element() < 0.5,
+            };
+        if walks_on {
+            self.pose.trail = Trail::at(self.progress.stride.map_or(point, |it| it.point()));
+            self.pose.shown += offset;
+        }
+        walks_on
+    }
+
     /// Follows an agent that the game has moved to a point of a cell. `false` if it has left its route.
     pub fn keep_up(
         &mut self,

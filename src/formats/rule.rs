@@ -11,6 +11,7 @@ use std::{fmt, ops::RangeInclusive, str::FromStr};
 /// # Ok::<(), bevy_courser::formats::TilesError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Rule {
     /// An LDtk level, by its name or its position from 0.
@@ -58,6 +59,7 @@ impl Rule {
 /// - a property with a value, such as `kind=water`;
 /// - `any` for every tile, or `none`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tiles {
     pub(super) numbers: Vec<RangeInclusive<u32>>,
     /// In lower case.

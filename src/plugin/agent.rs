@@ -4,6 +4,8 @@ pub(super) mod hand_over;
 pub(super) mod journey;
 pub(super) mod movement;
 pub(super) mod placement;
+#[cfg(feature = "serde")]
+mod saved;
 
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
@@ -23,7 +25,8 @@ use crate::{
 /// Something that travels to its [`Goal`](super::Goal), from the cell under its `Transform`.
 ///
 /// Add a [`Profile`] component to give it moves or costs of its own, and a [`Heuristic`] component
-/// to override the [default](CourserSettings::heuristic). Setting its `Transform` teleports it.
+/// to override the [default](CourserSettings::heuristic). Setting its `Transform` teleports it,
+/// but after a nudge of under a quarter of a cell it walks on.
 ///
 /// ```
 /// # use bevy_courser::prelude::*;
@@ -178,7 +181,7 @@ impl From<AgentId> for Entity {
 
 /// Agents for [`adopt_options`] to look at.
 #[derive(Resource, Default)]
-pub(super) struct Unchecked(Vec<Entity>);
+pub(super) struct Unchecked(pub Vec<Entity>);
 
 /// Change detection misses a removal, and `RemovedComponents` can expire between two ticks.
 pub(super) fn fall_back_on_defaults(

@@ -9,6 +9,7 @@ pub(super) mod map_file;
 pub(super) mod obstacle;
 mod picking;
 mod positions;
+pub(super) mod space;
 
 use std::ops::{Deref, DerefMut};
 
@@ -28,8 +29,11 @@ use crate::{
 /// A [`Grid`] placed in the world. Edit it through this component, and agents follow by themselves.
 ///
 /// If its entity has a `Transform`, that places the whole grid, from the next tick on. Agents and
-/// obstacles that are its children move with it. Any others must share its parent, or have none,
-/// and set off afresh whenever it moves.
+/// obstacles may be anywhere in the hierarchy. Its descendants move with it, and any others set off
+/// afresh whenever it moves.
+///
+/// Its methods, and [`Goal::position`](crate::Goal::position), use the space that its own `Transform`
+/// is in. That is the world's, unless it has a parent.
 ///
 /// ```
 /// # use bevy_courser::prelude::*;
@@ -55,7 +59,7 @@ pub struct NavGrid {
     pub(super) placement: Option<Placement>,
 }
 
-/// From the grid's space to that of its parent, and back.
+/// From the grid's space to another, and back.
 type Placement = [Affine3A; 2];
 
 impl NavGrid {

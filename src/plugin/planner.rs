@@ -10,7 +10,7 @@ use bevy_ecs::{bundle::NoBundleEffect, prelude::*};
 use bevy_tasks::{ComputeTaskPool, TaskPool};
 
 use self::lane::Lane;
-use super::{CourserSettings, FlowField, Journey, Moving, NavGrid};
+use super::{CourserSettings, FlowField, Journey, Moving, NavGrid, Solid, StepsLeft};
 use crate::{
     agent::{AgentState, Answer, RequestQueue, Status},
     field::Refill,
@@ -189,7 +189,7 @@ pub(super) fn plan_routes(
     mut journeys: Query<&mut Journey>,
     agents: Query<Entity, With<Journey>>,
     flows: Query<&FlowField>,
-    old_routes: Query<&Route>,
+    (old_routes, bound_to_step): (Query<&Route>, Query<(), Or<(With<Solid>, With<StepsLeft>)>>),
     mut commands: Commands,
 ) {
     let (mut routes, mut rerouted, mut failed) = (Vec::new(), Vec::new(), Vec::new());
@@ -213,9 +213,18 @@ pub(super) fn plan_routes(
             planner.take_back(&mut journeys);
             let finished = planner.lanes.iter().map(|lane| lane.results.len() as u64).sum::<u64>();
             planner.tally = [planner.tally[0] + finished, planner.tally[1].saturating_add(spent)];
-            for (entity, result) in planner.lanes.iter_mut().flat_map(|lane| lane.results.drain(..))
-            {
+            let Planner { lanes, queue, .. } = &mut *planner;
+            for (entity, result) in lanes.iter_mut().flat_map(|lane| lane.results.drain(..)) {
                 let Ok(mut journey) = journeys.get_mut(entity) else { continue };
+                // A step that has been booked, paid for or shown to the player is finished.
+                if let Ok(route) = &result
+                    && journey.state.progress.stride().is_some()
+                    && journey.record.given_route().is_none()
+                    && !bound_to_step.contains(entity)
+                    && journey.state.turn_back(entity.into(), &nav.map, route, queue)
+                {
+                    continue;
+                }
                 match journey.state.receive(result, &nav.map, || old_routes.get(entity).ok()) {
                     Answer::Unchanged => {}
                     Answer::Adopted(route) => {

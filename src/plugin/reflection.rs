@@ -8,6 +8,8 @@ use bevy_ecs::{
 };
 use bevy_reflect::{impl_reflect_opaque, prelude::*};
 
+#[cfg(asset)]
+use crate::formats::Rule;
 use crate::{geometry::Layout, grid::Grid, map::Profile, route::Route, search::Heuristic};
 
 macro_rules! component {
@@ -40,4 +42,6 @@ macro_rules! saved {
 saved!(Grid(Default));
 saved!(Layout(Default));
 saved!(Heuristic(Default, Component));
-impl_reflect_opaque!((in bevy_courser) Route(Clone, Debug, PartialEq, Component));
+saved!(Route(Component));
+#[cfg(asset)]
+saved!(Rule(Default));

@@ -1,5 +1,6 @@
 //! The plugin in a running, headless game.
 
+mod absence;
 mod agents;
 #[cfg(all(asset, feature = "tiled"))]
 mod assets;
@@ -12,8 +13,12 @@ mod determinism;
 mod fixtures;
 mod gathering;
 mod goals;
+mod hierarchies;
+mod interruptions;
 mod jams;
 mod levels;
+#[cfg(feature = "cli")]
+mod loading;
 mod motion;
 mod obstacles;
 mod passing;

@@ -149,3 +149,13 @@ fn a_format_without_field_names_reads_version_1_and_all_that_has_been_added() {
         assert_eq!(format!("{:?}", loaded.3), format!("{:?}", saved.3));
     }
 }
+
+#[test]
+fn a_route_comes_back_as_it_was_and_a_damaged_one_is_refused() {
+    let mut grid = crate::drawn("...#./.#.#.");
+    grid.link((2, 1), (4, 0), 2.0).unwrap();
+    let route = grid.route((0, 1), (4, 1)).unwrap();
+    assert_eq!(round_trip(&route), route);
+    let damaged = serde_json::to_string(&route).unwrap().replace(",2,false", ",-2,false");
+    assert!(serde_json::from_str::<Route>(&damaged).unwrap_err().to_string().contains("a leg"));
+}

@@ -6,6 +6,7 @@
 
 use super::{
     Crowd, Mobility,
+    following::can_follow,
     holders::{Hold, Holders},
     member::{Member, Occupancy},
     traffic::Traffic,
@@ -169,14 +170,24 @@ impl Crowd {
         footprint.under(step.from).zip(footprint.under(step.to)).any(is_crossed)
     }
 
-    /// Whether a newcomer could be in some cells without touching anyone.
+    /// Whether a newcomer could be in some cells without touching anyone. One in mid-step, as from a
+    /// saved game, may be following another or be followed.
     pub(super) fn has_room(&self, footprint: Footprint, occupancy: Occupancy) -> bool {
-        let taken = |cell| self.holder(cell, Hold::On).or(self.holder(cell, Hold::Leaving));
-        let is_free = |at| footprint.find(at, taken).is_none();
-        is_free(occupancy.cell)
-            && occupancy
-                .step
-                .is_none_or(|step| is_free(step.from) && !self.crosses(footprint, step, None))
+        let Occupancy { cell, step } = occupancy;
+        let is_held = |at, hold, minds: &dyn Fn(Option<Step>) -> bool| {
+            let clashes = |it: &AgentIndex| minds(self[*it].occupancy.step);
+            footprint.find(at, |cell| self.holder(cell, hold).filter(clashes)).is_some()
+        };
+        let follows = |behind: Option<Step>, ahead: Option<Step>| {
+            behind.zip(ahead).is_some_and(|steps| can_follow(self.lattice, steps.into()))
+        };
+        !is_held(cell, Hold::On, &|_| true)
+            && !is_held(cell, Hold::Leaving, &|ahead| !follows(step, ahead))
+            && step.is_none_or(|own| {
+                !is_held(own.from, Hold::Leaving, &|_| true)
+                    && !is_held(own.from, Hold::On, &|behind| !follows(behind, step))
+                    && !self.crosses(footprint, own, None)
+            })
     }
 
     /// Adds an agent that [has room](Self::has_room).

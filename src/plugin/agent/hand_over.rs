@@ -48,7 +48,7 @@ pub struct HandOver {
 
 /// Agents that have lost their [`HandOver`] since the last tick.
 #[derive(Resource, Default)]
-pub(in crate::plugin) struct Released(Vec<Entity>);
+pub(in crate::plugin) struct Released(pub Vec<Entity>);
 
 pub(in crate::plugin) fn note_release(removed: OnRemove<HandOver>, mut released: ResMut<Released>) {
     released.0.push(removed.entity);

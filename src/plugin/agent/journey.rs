@@ -5,6 +5,8 @@ use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use glam::{Vec2, Vec3, Vec4Swizzles};
 
+#[cfg(feature = "serde")]
+use super::saved::SavedJourney;
 use crate::{
     agent::{AgentState, Point, Status},
     geometry::{Cell, Cost, Floors, Step},
@@ -18,6 +20,8 @@ use crate::{
 
 /// Where an [`Agent`](crate::Agent) is and what it is doing. The plugin keeps it up to date.
 ///
+/// Its saved form has where the agent is, to the part of a step.
+///
 /// ```
 /// # use bevy_courser::prelude::*;
 /// # use bevy_ecs::prelude::*;
@@ -30,27 +34,38 @@ use crate::{
 #[derive(Component, Reflect, Clone, Debug, Default)]
 #[component(clone_behavior = Ignore)]
 #[reflect(Component, Default, Debug, Clone)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(from = "SavedJourney", into = "SavedJourney"),
+    reflect(Serialize, Deserialize)
+)]
 #[type_path = "bevy_courser::plugin::journey"]
 #[repr(C)]
 pub struct Journey {
     #[reflect(skip_serializing)]
     pub(in crate::plugin) binding: GridBinding,
     #[reflect(ignore)]
-    shown: Shown,
+    pub(super) shown: Shown,
     #[reflect(skip_serializing)]
     pub(in crate::plugin) state: AgentState,
     #[reflect(ignore)]
     pub(in crate::plugin) record: GoalRecord,
+    /// Until the plugin has placed it.
+    #[cfg(feature = "serde")]
+    #[reflect(skip_serializing)]
+    pub(super) loaded: SavedJourney,
 }
 
 /// An agent's `Transform` as the plugin last left or found it. If it is any other, the game has set it.
 #[derive(Clone, Copy, Debug, Default)]
-struct Shown {
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Shown {
     /// As [`NavGrid::read`] gives them, for the centre of the agent's own cell.
-    flat: Vec2,
-    level: f32,
+    pub flat: Vec2,
+    pub level: f32,
     /// How far above the ground it rides.
-    lift: f32,
+    pub lift: f32,
 }
 
 impl Journey {
@@ -112,12 +127,12 @@ impl Journey {
         point: Point,
         transform: &mut Mut<Transform>,
     ) {
-        let level = nav.read(transform.translation, self.binding.is_child).1;
+        let level = nav.read(transform.translation, &self.binding.space).1;
         if level.to_bits() != self.shown.level.to_bits() {
             self.shown.lift = level - nav.elevation(self.state.pose.shown);
         }
         let middle = point + self.unit_offset(nav).extend(0.0).extend(0.0);
-        let translation = nav.position_of(middle, self.shown.lift, self.binding.is_child);
+        let translation = nav.position_of(middle, self.shown.lift, &self.binding.space);
         transform.reborrow().map_unchanged(|whole| &mut whole.translation).set_if_neq(translation);
         ((self.shown.flat, self.shown.level), self.state.pose.shown) =
             (self.read(nav, translation), point);
@@ -170,7 +185,7 @@ impl Journey {
 
     #[inline]
     pub(super) fn read(&self, nav: &NavGrid, position: Vec3) -> (Vec2, f32) {
-        let (flat, level) = nav.read(position, self.binding.is_child);
+        let (flat, level) = nav.read(position, &self.binding.space);
         (flat - self.unit_offset(nav), level)
     }
 
@@ -183,11 +198,38 @@ impl Journey {
     #[inline]
     pub(in crate::plugin) fn was_moved(&self, nav: &NavGrid, transform: &Transform) -> bool {
         let (flat, level) = self.read(nav, transform.translation);
-        let is_off_floor =
+        flat != self.shown.flat || self.is_off_floor(nav, level)
+    }
+
+    #[inline]
+    fn is_off_floor(&self, nav: &NavGrid, level: f32) -> bool {
+        let is_off =
             |floors: Floors| floors.at(level - nav.elevation(self.state.pose.shown)) != 0.0;
-        flat != self.shown.flat
-            || (level.to_bits() != self.shown.level.to_bits()
-                && nav.stack().is_some_and(is_off_floor))
+        level.to_bits() != self.shown.level.to_bits() && nav.stack().is_some_and(is_off)
+    }
+
+    /// Whether the game has put it somewhere else. One that the plugin moves walks on after a nudge.
+    #[inline]
+    pub(super) fn was_put(
+        &mut self,
+        nav: &NavGrid,
+        transform: &Transform,
+        is_self_moved: bool,
+    ) -> bool {
+        self.was_moved(nav, transform) && (is_self_moved || !self.take_nudge(nav, transform))
+    }
+
+    fn take_nudge(&mut self, nav: &NavGrid, transform: &Transform) -> bool {
+        let (flat, level) = self.read(nav, transform.translation);
+        let (by, (cell, point)) = (flat - self.shown.flat, self.locate(nav, (flat, level)));
+        // A game that puts it just on a centre means it to be there, however near that is.
+        let is_centred = 64.0 * (point - nav.centre(cell)).xy().length() < by.length();
+        let walks_on =
+            !is_centred && !self.is_off_floor(nav, level) && self.state.nudge(&nav.map, by);
+        if walks_on {
+            self.shown.flat = flat;
+        }
+        walks_on
     }
 
     /// Shows it on the cell that it has been put on, and returns the event that tells of that.

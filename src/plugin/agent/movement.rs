@@ -106,7 +106,10 @@ pub(in crate::plugin) fn advance(
         if !is_busy {
             commands.entity(entity).try_remove::<Moving>();
         }
-        if state.is_handed_over() || walker.journey.was_moved(nav, &walker.transform) {
+        let journey = walker.journey.bypass_change_detection();
+        if journey.state.is_handed_over()
+            || journey.was_put(nav, &walker.transform, walker.self_moved)
+        {
             continue;
         }
         if !walker.self_moved {
@@ -166,7 +169,7 @@ impl WalkerItem<'_, '_> {
         let stride =
             stride.filter(|stride| self.agent.turn_rate > 0.0 && !self.paused && !stride.teleports);
         if let Some(wanted) =
-            stride.and_then(|stride| nav.facing(stride.ends, self.journey.binding.is_child))
+            stride.and_then(|stride| nav.facing(stride.ends, &self.journey.binding.space))
         {
             let turned = self
                 .transform

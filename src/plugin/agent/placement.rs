@@ -6,8 +6,13 @@ use bevy_transform::components::Transform;
 use super::journey::Journey;
 use crate::{
     plugin::{
-        Agent, NavGrid, OnGrid, SelfMoved, goal::arrival::arrive_if_there,
-        nav_grid::edits::LastSeen, planner::Planner,
+        Agent, NavGrid, OnGrid, SelfMoved,
+        goal::arrival::arrive_if_there,
+        nav_grid::{
+            edits::LastSeen,
+            space::{Hierarchy, Space},
+        },
+        planner::Planner,
     },
     route::{NoRoute, Route},
 };
@@ -28,19 +33,19 @@ pub(in crate::plugin) fn place_agents(
         Query<Placed, With<Agent>>,
         Query<
             Placed,
-            (
-                With<Agent>,
-                Or<(Changed<Transform>, Changed<OnGrid>, Changed<ChildOf>, Added<Agent>)>,
-            ),
+            (With<Agent>, Or<(Changed<Transform>, Changed<OnGrid>, With<ChildOf>, Added<Agent>)>),
         >,
     )>,
+    hierarchy: Hierarchy,
     mut grid_count: Local<usize>,
     mut commands: Commands,
 ) {
     let count = grids.iter().len();
     let only = grids.single().ok().map(|(entity, ..)| entity);
     let grids_changed = std::mem::replace(&mut *grid_count, count) != count
-        || grids.iter().any(|(_, nav, seen, _)| !seen.is_placed_like(nav, false));
+        || grids.iter().any(|(grid, nav, seen, _)| {
+            !seen.is_placed_like(nav, &Space::Shared) || hierarchy.parent(grid).is_some()
+        });
 
     let place = |item: bevy_ecs::query::QueryItem<Placed>| {
         let (agent, mut journey, transform, on_grid, route, self_moved, parent) = item;
@@ -54,21 +59,28 @@ pub(in crate::plugin) fn place_agents(
             }
             return;
         };
-        let is_child = parent.is_some_and(|parent| parent.parent() == grid);
-        journey.bypass_change_detection().binding.is_child = is_child;
-        let same_place = current == Some(grid) && seen.is_placed_like(nav, is_child);
-        if same_place && (journey.state.is_handed_over() || !journey.was_moved(nav, transform)) {
+        let unmarked = journey.bypass_change_detection();
+        unmarked.binding.space = hierarchy.space(parent, grid);
+        let same_place = current == Some(grid) && seen.is_placed_like(nav, &unmarked.binding.space);
+        if same_place
+            && (unmarked.state.is_handed_over() || !unmarked.was_put(nav, transform, self_moved))
+        {
             return;
+        }
+        if current != Some(grid) {
+            journey.state.withdraw();
+            journey.binding.grid = Some(grid);
+        }
+        #[cfg(feature = "serde")]
+        if journey.restore(nav, transform) {
+            commands.entity(agent).try_insert(crate::plugin::Moving);
+            return planner.queue.ask(agent.into(), &mut journey.state);
         }
         let (cell, point) = journey.find(nav, transform);
         journey.keep_lift(nav);
         if same_place && self_moved && journey.state.keep_up(&nav.map, route, cell, point) {
             arrive_if_there(agent, &journey, route, nav, &mut commands);
             return;
-        }
-        if current != Some(grid) {
-            journey.state.withdraw();
-            journey.binding.grid = Some(grid);
         }
         journey.state.stand(&nav.map, cell, point);
         planner.queue.ask(agent.into(), &mut journey.state);

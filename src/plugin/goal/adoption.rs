@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy_ecs::prelude::*;
+use bevy_ecs::{entity_disabling::Disabled, prelude::*};
 
 use super::{Place, flow_field::FlowField, targets::Targets};
 use crate::{
@@ -106,7 +106,7 @@ pub(in crate::plugin) fn adopt(
 /// Drops the route of an agent that has lost its goal.
 pub(in crate::plugin) fn forget(
     removed: OnRemove<Goal>,
-    mut journeys: Query<&mut Journey>,
+    mut journeys: Query<&mut Journey, Allow<Disabled>>,
     mut commands: Commands,
 ) {
     if let Ok(mut journey) = journeys.get_mut(removed.entity) {

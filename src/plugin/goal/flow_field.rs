@@ -10,7 +10,7 @@ use crate::{
     field::{Field, Refill, Seeds, Values},
     geometry::Cell,
     map::{MapError, Profile},
-    plugin::{CourserSettings, NavGrid, OnGrid, planner::Planner},
+    plugin::{CourserSettings, NavGrid, OnGrid, nav_grid::binding::GridBinding, planner::Planner},
     query::Goals,
 };
 
@@ -35,6 +35,7 @@ use crate::{
     reflect(Serialize, Deserialize)
 )]
 #[cfg_attr(feature = "serde", serde(try_from = "SavedField", into = "SavedField"))]
+#[require(Flowing)]
 #[type_path = "bevy_courser::plugin::flow"]
 pub struct FlowField {
     pub(super) seeds: Seeds,
@@ -145,17 +146,23 @@ impl TryFrom<SavedField> for FlowField {
     }
 }
 
+#[derive(Component, Default)]
+pub(in crate::plugin) struct Flowing(GridBinding);
+
 /// Fields take turns at the allowance. Until one has caught up, its agents search for themselves.
 pub(in crate::plugin) fn repair(
-    mut flows: Query<(Entity, &mut FlowField, Option<&Profile>, Option<&OnGrid>)>,
+    mut flows: Query<(Entity, &mut FlowField, Option<&Profile>, Option<&OnGrid>, &mut Flowing)>,
     mut grids: Query<(Entity, &NavGrid, &mut Planner)>,
     settings: Res<CourserSettings>,
 ) {
     let only = grids.single().ok().map(|(grid, ..)| grid);
+    for (.., on_grid, mut flowing) in &mut flows {
+        let binding = &mut flowing.0;
+        binding.grid = binding.choose(on_grid, binding.grid.filter(|&it| grids.contains(it)), only);
+    }
     for (grid, nav, mut planner) in &mut grids {
-        let is_on_it = |on_grid: Option<&OnGrid>| on_grid.map(|it| it.0).or(only) == Some(grid);
-        let mut behind: Vec<_> = (flows.iter_mut().filter(|it| is_on_it(it.3)))
-            .map(|(entity, flow, profile, _)| (entity, flow, profile.unwrap_or(nav.profile())))
+        let mut behind: Vec<_> = (flows.iter_mut().filter(|it| it.4.0.grid == Some(grid)))
+            .map(|(entity, flow, profile, ..)| (entity, flow, profile.unwrap_or(nav.profile())))
             .filter(|(_, flow, profile)| {
                 !flow.field().is_some_and(|it| it.is_current(nav) && it.profile() == *profile)
             })

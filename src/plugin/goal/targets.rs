@@ -10,7 +10,7 @@ use super::record::GoalRecord;
 use crate::{
     geometry::Extent,
     map::Profile,
-    plugin::{Agent, Goal, Journey, NavGrid, Obstacle},
+    plugin::{Agent, Goal, Journey, NavGrid, Obstacle, nav_grid::space::Hierarchy},
     query::Goals,
 };
 
@@ -28,6 +28,7 @@ type Whereabouts = (
 #[derive(SystemParam)]
 pub(in crate::plugin) struct Targets<'w, 's> {
     entities: Query<'w, 's, Whereabouts>,
+    hierarchy: Hierarchy<'w, 's>,
     /// One copy of each list that some goal names.
     lists: Local<'s, FxHashSet<Arc<[Entity]>>>,
     /// By the address of such a list and a grid: what was last found, and whether that was in this tick.
@@ -72,9 +73,9 @@ impl Targets<'_, '_> {
             };
             // An agent's `Transform` is between two ticks, and in mid-leap may be inside a wall.
             let walker = journeys.get(entity).ok().filter(|it| is_agent && it.grid() == Some(grid));
-            let is_child = parent.is_some_and(|it| it.parent() == grid);
+            let space = || self.hierarchy.space(parent, grid);
             let cell = walker
-                .map_or_else(|| nav.cell_of(transform.translation, size, is_child), Journey::cell);
+                .map_or_else(|| nav.cell_of(transform.translation, size, &space()), Journey::cell);
             Some((entity, cell, extent))
         });
         let (entities, cells, extents): (Vec<_>, Vec<_>, Vec<_>) = found.collect();

@@ -3,6 +3,8 @@
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
 
+use super::space::Space;
+
 /// The entity of the [`NavGrid`](super::NavGrid) that an agent, obstacle or flow field is on. With only one grid,
 /// they need not say.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,12 +20,12 @@ pub struct OnGrid(pub Entity);
 #[type_path = "bevy_courser::plugin::nav_grid"]
 pub struct GridAgents(Vec<Entity>);
 
-/// The grid that the plugin has put an agent or an obstacle on.
-#[derive(Reflect, Clone, Copy, Debug, Default)]
+/// The grid that the plugin has put an entity on.
+#[derive(Reflect, Clone, Debug, Default)]
 pub(in crate::plugin) struct GridBinding {
     pub grid: Option<Entity>,
-    /// Whether it is a child of that grid, so that its `Transform` is in the grid's space.
-    pub is_child: bool,
+    #[reflect(ignore, clone)]
+    pub space: Space,
     /// Whether it has ever had [`OnGrid`].
     has_named: bool,
 }

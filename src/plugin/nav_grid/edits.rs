@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 use glam::Affine3A;
 
+use super::space::Space;
 use crate::{
     agent::{EditReview, MapBefore, Reaction, Status},
     geometry::{Cell, Lattice, Layout},
@@ -40,14 +41,15 @@ fn layout_of(nav: &NavGrid) -> (Layout, Lattice, u32) {
 }
 
 impl LastSeen {
-    /// Whether its cells are still where they were, for its `local` children or for others.
-    pub fn is_placed_like(&self, nav: &NavGrid, local: bool) -> bool {
-        self.layout == Some(layout_of(nav)) && (local || self.placement == nav.placement)
+    /// Whether its cells are still where they were, apart from any change in a space itself.
+    pub fn is_placed_like(&self, nav: &NavGrid, space: &Space) -> bool {
+        self.layout == Some(layout_of(nav))
+            && (*space != Space::Shared || self.placement == nav.placement)
     }
 
     /// Whether it has been neither moved nor replaced.
     pub fn is_the_same_grid(&self, nav: &NavGrid) -> bool {
-        self.is_placed_like(nav, false)
+        self.is_placed_like(nav, &Space::Shared)
             && self.map.as_ref().is_some_and(|it| it.revision.is_of_same_grid(nav.revision()))
     }
 }

@@ -1,6 +1,6 @@
 //! Entities that are barriers or links for as long as they exist.
 
-use bevy_ecs::prelude::*;
+use bevy_ecs::{entity_disabling::Disabled, prelude::*, system::SystemParam};
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use glam::{Vec3, Vec4Swizzles};
@@ -8,6 +8,7 @@ use glam::{Vec3, Vec4Swizzles};
 use super::{
     binding::{GridBinding, OnGrid},
     edits::LastSeen,
+    space::{Hierarchy, Space},
 };
 use crate::{
     OnRemove,
@@ -117,8 +118,8 @@ impl Fitting {
     }
 }
 
-fn nearest_side(nav: &NavGrid, position: Vec3, local: bool) -> Option<[Cell; 2]> {
-    let (shape, (cell, point)) = (nav.shape(), nav.locate(nav.read(position, local)));
+fn nearest_side(nav: &NavGrid, position: Vec3, space: &Space) -> Option<[Cell; 2]> {
+    let (shape, (cell, point)) = (nav.shape(), nav.locate(nav.read(position, space)));
     let toward = point.xy() - nav.centre(cell).xy();
     let beside = Moves::Four.offsets(shape).into_iter().map(|way| shape.shift(cell, way));
     let lean = |next: &Cell| (shape.centre(*next) - shape.centre(cell)).dot(toward);
@@ -138,19 +139,20 @@ type Fixture = (
 
 pub(in crate::plugin) fn fit(
     mut fixtures: Query<Fixture>,
-    mut grids: Query<(Entity, &mut NavGrid, &LastSeen)>,
+    mut grids: Query<(Entity, &mut NavGrid, &LastSeen), Allow<Disabled>>,
+    enabled: Query<Entity, With<NavGrid>>,
+    hierarchy: Hierarchy,
     mut unfitted: ResMut<Unfitted>,
 ) {
-    let only = grids.single().ok().map(|(grid, ..)| grid);
+    let only = enabled.single().ok();
     let mut is_upset = std::mem::take(&mut unfitted.0);
     let checks_all = is_upset || grids.iter().any(|(_, nav, seen)| !seen.is_the_same_grid(nav));
     for (partition, link, transform, on_grid, parent, mut fitted) in &mut fixtures {
         let Fitted(binding, fitting, put_on) = &mut *fitted;
         let current = binding.grid.filter(|&grid| grids.contains(grid));
         let wanted = binding.choose(on_grid, current, only).filter(|&grid| grids.contains(grid));
-        let local = parent.is_some_and(|parent| Some(parent.parent()) == wanted);
-        let is_moved =
-            (wanted, local) != (binding.grid, binding.is_child) || transform.is_changed();
+        let space = wanted.map_or_default(|grid| hierarchy.space(parent, grid));
+        let is_moved = (wanted, &space) != (binding.grid, &binding.space) || transform.is_changed();
         if !(checks_all
             || is_moved
             || partition.iter().any(Ref::is_changed)
@@ -161,13 +163,13 @@ pub(in crate::plugin) fn fit(
         let new = wanted.and_then(|grid| grids.get(grid).ok()).map_or_else(
             Fitting::default,
             |(_, nav, _)| {
-                let from = nav.cell_of(transform.translation, [1; 2], local);
+                let from = nav.cell_of(transform.translation, [1; 2], &space);
                 // A grid that has yet to be loaded has no cells.
                 let links =
                     link.filter(|_| nav.bounds().area() > 0).map(|link| link.links(nav, from));
                 Fitting {
                     side: partition.and_then(|it| {
-                        Some((nearest_side(nav, transform.translation, local)?, it.0))
+                        Some((nearest_side(nav, transform.translation, &space)?, it.0))
                     }),
                     links: links
                         .and_then(|it| it.inspect_err(|why| log::warn!("{why}")).ok())
@@ -182,7 +184,7 @@ pub(in crate::plugin) fn fit(
             }
             is_upset = true;
         }
-        (binding.grid, binding.is_child) = (wanted, local);
+        (binding.grid, binding.space) = (wanted, space);
     }
     // Putting on what is there already is no edit.
     for (.., mut fitted) in fixtures.iter_mut().take_while(|_| is_upset || checks_all) {
@@ -194,17 +196,26 @@ pub(in crate::plugin) fn fit(
     }
 }
 
-pub(in crate::plugin) fn take_off(
-    removed: OnRemove<(Partition, LinkTo)>,
-    mut fitted: Query<&mut Fitted>,
-    mut grids: Query<&mut NavGrid>,
-    mut unfitted: ResMut<Unfitted>,
-) {
-    if let Ok(Fitted(binding, fitting, put_on)) =
-        fitted.get_mut(removed.entity).map(Mut::into_inner)
-        && let Some(mut nav) = binding.grid.and_then(|grid| grids.get_mut(grid).ok())
-    {
-        std::mem::take(fitting).take_off(&mut nav, *put_on);
-        unfitted.0 = true;
+/// Fixtures and their grids, even those that are disabled.
+#[derive(SystemParam)]
+pub(in crate::plugin) struct Fittings<'w, 's> {
+    fitted: Query<'w, 's, &'static mut Fitted, Allow<Disabled>>,
+    grids: Query<'w, 's, &'static mut NavGrid, Allow<Disabled>>,
+    unfitted: ResMut<'w, Unfitted>,
+}
+
+impl Fittings<'_, '_> {
+    pub fn take_off(&mut self, fixture: Entity) {
+        if let Ok(Fitted(binding, fitting, put_on)) =
+            self.fitted.get_mut(fixture).map(Mut::into_inner)
+            && let Some(mut nav) = binding.grid.and_then(|grid| self.grids.get_mut(grid).ok())
+        {
+            std::mem::take(fitting).take_off(&mut nav, *put_on);
+            self.unfitted.0 = true;
+        }
     }
+}
+
+pub(in crate::plugin) fn take_off(removed: OnRemove<(Partition, LinkTo)>, mut fittings: Fittings) {
+    fittings.take_off(removed.entity);
 }

@@ -9,6 +9,7 @@ use bevy_transform::components::Transform;
 use super::{
     binding::{GridBinding, OnGrid},
     edits::LastSeen,
+    space::Hierarchy,
 };
 use crate::{
     geometry::{Cell, Footprint, Moves, cells_between},
@@ -77,6 +78,7 @@ pub(in crate::plugin) fn spread(
         &mut Influencing,
     )>,
     mut grids: Query<(Entity, &mut NavGrid, &LastSeen)>,
+    hierarchy: Hierarchy,
     mut written: Local<Sources>,
 ) {
     let (only, mut sources) = (grids.single().ok().map(|(grid, ..)| grid), Sources::new());
@@ -88,13 +90,7 @@ pub(in crate::plugin) fn spread(
         };
         // An agent's `Transform` is between two ticks, by however much the frame rate has it.
         let cell = journey.filter(|it| it.grid() == Some(grid)).map_or_else(
-            || {
-                nav.cell_of(
-                    transform.translation,
-                    [1; 2],
-                    parent.is_some_and(|it| it.parent() == grid),
-                )
-            },
+            || nav.cell_of(transform.translation, [1; 2], &hierarchy.space(parent, grid)),
             Journey::cell,
         );
         sources

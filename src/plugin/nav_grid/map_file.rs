@@ -8,10 +8,11 @@ use std::{
 
 use bevy_app::prelude::*;
 use bevy_asset::{
-    AssetEventSystems, AssetLoadFailedEvent, AssetLoader, LoadContext, io::Reader, prelude::*,
+    AssetEventSystems, AssetLoadFailedEvent, AssetLoader, LoadContext, ReflectHandle, io::Reader,
+    prelude::*,
 };
 use bevy_ecs::prelude::*;
-use bevy_reflect::TypePath;
+use bevy_reflect::prelude::*;
 
 use crate::{
     formats::{self, FileError, Rule},
@@ -30,6 +31,8 @@ impl Plugin for CourserAssetPlugin {
     fn build(&self, app: &mut App) {
         app.init_asset::<MapFile>()
             .register_asset_loader(MapLoader)
+            .register_type::<(MapSource, FilledFromFile)>()
+            .register_type_data::<Handle<MapFile>, ReflectHandle>()
             .add_systems(PostUpdate, fill_grids.after(AssetEventSystems));
     }
 }
@@ -86,7 +89,8 @@ impl AssetLoader for MapLoader {
 /// Fills its entity's [`NavGrid`] from a file, and again whenever Bevy reloads that.
 ///
 /// The file gives the cells and what lies on them, the shape and the costs. The grid keeps its moves, layout and obstacles.
-/// Unless the entity has a `NavGrid` of its own, row 0 is at the top, as in the editor.
+/// Unless the entity has a `NavGrid` of its own, row 0 is at the top, as in the editor. A grid
+/// that Bevy's world serialization has loaded keeps its edits, until the file or the rule changes.
 ///
 /// ```
 /// # use bevy_courser::{MapSource, formats::Rule};
@@ -94,8 +98,10 @@ impl AssetLoader for MapLoader {
 /// commands.spawn(MapSource::new(assets.load("dungeon.ldtk")).with_rule(Rule::default().with_level("Crypt")));
 /// # }
 /// ```
-#[derive(Component, Clone, Debug)]
-#[require(NavGrid = NavGrid::default().with_layout(Layout::default().with_rows(Rows::Down)))]
+#[derive(Component, Reflect, Clone, Debug)]
+#[reflect(Component, Clone)]
+#[type_path = "bevy_courser::plugin"]
+#[require(HasRead, NavGrid = NavGrid::default().with_layout(Layout::default().with_rows(Rows::Down)))]
 #[non_exhaustive]
 pub struct MapSource {
     /// The file.
@@ -116,6 +122,16 @@ impl MapSource {
         Self { rule, ..self }
     }
 }
+
+/// Marks a grid that has been filled. It is saved with the world.
+#[derive(Component, Reflect, Default)]
+#[reflect(Component, Default)]
+#[type_path = "bevy_courser::plugin"]
+struct FilledFromFile;
+
+/// Whether this run of the game has seen the file. It is not saved.
+#[derive(Component, Default)]
+struct HasRead(bool);
 
 /// A grid has been filled from its [`MapSource`], for the first time or again.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,11 +155,11 @@ fn fill_grids(
     mut events: MessageReader<AssetEvent<MapFile>>,
     mut failures: MessageReader<AssetLoadFailedEvent<MapFile>>,
     files: Res<Assets<MapFile>>,
-    mut grids: Query<(Entity, Ref<MapSource>, &mut NavGrid)>,
+    mut grids: Query<(Entity, Ref<MapSource>, &mut NavGrid, &mut HasRead, Has<FilledFromFile>)>,
     mut commands: Commands,
 ) {
     let (events, failures): (Vec<_>, Vec<_>) = (events.read().collect(), failures.read().collect());
-    for (entity, source, mut nav) in &mut grids {
+    for (entity, source, mut nav, mut has_read, is_filled) in &mut grids {
         for failure in failures.iter().filter(|failure| failure.id == source.file.id()) {
             commands.trigger(MapFailed { entity, reason: failure.error.to_string() });
         }
@@ -156,7 +172,11 @@ fn fill_grids(
             .map(|file| file.grid(&source.rule))
         {
             Some(Ok(grid)) => {
-                adopt(&mut nav, grid);
+                let is_loaded_game = !std::mem::replace(&mut has_read.0, true) && is_filled;
+                if !is_loaded_game {
+                    adopt(&mut nav, grid);
+                    commands.entity(entity).try_insert(FilledFromFile);
+                }
                 commands.trigger(MapLoaded { entity });
             }
             Some(Err(why)) => {

@@ -1,6 +1,6 @@
 //! Entities that stand in the way.
 
-use bevy_ecs::prelude::*;
+use bevy_ecs::{entity_disabling::Disabled, prelude::*, system::SystemParam};
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use glam::{UVec2, Vec3};
@@ -8,6 +8,7 @@ use glam::{UVec2, Vec3};
 use super::{
     binding::{GridBinding, OnGrid},
     edits::LastSeen,
+    space::{Hierarchy, Space},
 };
 use crate::{
     OnRemove,
@@ -18,7 +19,7 @@ use crate::{
 };
 
 /// [Covers](crate::Grid::cover) the cells under an entity's `Transform`, until it moves, is
-/// despawned or loses this component. The entity's bits are the cover's key.
+/// despawned, is `Disabled` or loses this component. The entity's bits are the cover's key.
 ///
 /// On an [`Agent`] it does nothing, since the agent would be in its own way. Have others
 /// [`Avoid`](crate::Avoid) its cell instead.
@@ -64,12 +65,12 @@ impl Obstacle {
 
     /// The cells that it would cover at a world position, as for [`would_cut_off`](crate::Grid::would_cut_off).
     pub fn cells(&self, nav: &NavGrid, position: Vec3) -> Vec<Cell> {
-        self.around(nav, position, false)
+        self.around(nav, position, &Space::Shared)
     }
 
     /// It ends at the edge of its floor.
-    fn around(self, nav: &NavGrid, position: Vec3, local: bool) -> Vec<Cell> {
-        let middle = nav.cell_of(position, self.size.into(), local);
+    fn around(self, nav: &NavGrid, position: Vec3, space: &Space) -> Vec<Cell> {
+        let middle = nav.cell_of(position, self.size.into(), space);
         let target = Target::new(middle, Extent::rectangle(self.size));
         let [min, max] = target.extent.corners(target.cell);
         let [first, last] = nav.map.cells().floor_box(nav.map.lattice().floor(middle));
@@ -96,9 +97,11 @@ type Placed = (
 
 pub(in crate::plugin) fn lay(
     mut obstacles: Query<Placed>,
-    mut grids: Query<(Entity, &mut NavGrid, &LastSeen)>,
+    mut grids: Query<(Entity, &mut NavGrid, &LastSeen), Allow<Disabled>>,
+    enabled: Query<Entity, With<NavGrid>>,
+    hierarchy: Hierarchy,
 ) {
-    let only = grids.single().ok().map(|(grid, ..)| grid);
+    let only = enabled.single().ok();
     // A grid that has been replaced or moved has to be told of them all again.
     let upset: Vec<_> = grids
         .iter()
@@ -110,8 +113,8 @@ pub(in crate::plugin) fn lay(
         let current = binding.grid.filter(|&grid| grids.contains(grid));
         let wanted = binding.choose(on_grid, current, only);
         let wanted = wanted.filter(|&grid| !is_agent && grids.contains(grid));
-        let local = parent.is_some_and(|parent| Some(parent.parent()) == wanted);
-        let reparented = std::mem::replace(&mut binding.is_child, local) != local;
+        let space = wanted.map_or_default(|grid| hierarchy.space(parent, grid));
+        let reparented = std::mem::replace(&mut binding.space, space) != binding.space;
         if wanted != binding.grid {
             if let Some((_, mut nav, _)) = current.and_then(|grid| grids.get_mut(grid).ok()) {
                 nav.uncover(entity.to_bits());
@@ -126,7 +129,7 @@ pub(in crate::plugin) fn lay(
         }
         if let Some((_, mut nav, _)) = wanted.and_then(|grid| grids.get_mut(grid).ok()) {
             let (cells, before) =
-                (obstacle.around(&nav, transform.translation, local), nav.revision());
+                (obstacle.around(&nav, transform.translation, &binding.space), nav.revision());
             nav.bypass_change_detection().cover(entity.to_bits(), cells, obstacle.terrain);
             if nav.revision() != before {
                 nav.set_changed();
@@ -135,14 +138,22 @@ pub(in crate::plugin) fn lay(
     }
 }
 
-pub(in crate::plugin) fn lift(
-    removed: OnRemove<Obstacle>,
-    mut coverings: Query<&mut Covering>,
-    mut grids: Query<&mut NavGrid>,
-) {
-    let grid =
-        coverings.get_mut(removed.entity).ok().and_then(|mut covering| covering.0.grid.take());
-    if let Some(mut nav) = grid.and_then(|grid| grids.get_mut(grid).ok()) {
-        nav.uncover(removed.entity.to_bits());
+/// Obstacles and their grids, even those that are disabled.
+#[derive(SystemParam)]
+pub(in crate::plugin) struct Covers<'w, 's> {
+    coverings: Query<'w, 's, &'static Covering, Allow<Disabled>>,
+    grids: Query<'w, 's, &'static mut NavGrid, Allow<Disabled>>,
+}
+
+impl Covers<'_, '_> {
+    pub fn lift(&mut self, obstacle: Entity) {
+        let grid = self.coverings.get(obstacle).ok().and_then(|covering| covering.0.grid);
+        if let Some(mut nav) = grid.and_then(|grid| self.grids.get_mut(grid).ok()) {
+            nav.uncover(obstacle.to_bits());
+        }
     }
+}
+
+pub(in crate::plugin) fn lift(removed: OnRemove<Obstacle>, mut covers: Covers) {
+    covers.lift(removed.entity);
 }

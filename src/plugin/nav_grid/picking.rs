@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::NavGrid;
+use super::{NavGrid, space::Space};
 use crate::geometry::Cell;
 
 /// How often a ray over hills is looked at, in each cell that it crosses.
@@ -18,9 +18,10 @@ impl NavGrid {
     /// Like [`pick`](Self::pick), for another of the floors that the layout stacks.
     pub fn pick_on_floor(&self, floor: i32, origin: Vec3, direction: Vec3) -> Option<Cell> {
         let (lattice, stack) = (self.lattice(), self.stack());
-        let (mut flat, mut level) = self.read(origin, false);
+        let (mut flat, mut level) = self.read(origin, &Space::Shared);
         // Far along the ray, so that little is lost in subtracting its origin.
-        let far = self.read(origin + direction.try_normalize()? * origin.length().max(1.0), false);
+        let far = self
+            .read(origin + direction.try_normalize()? * origin.length().max(1.0), &Space::Shared);
         let (across, rise) = (far.0 - flat, far.1 - level);
         if let Some(floors) = stack {
             (flat, level) =

@@ -1,8 +1,8 @@
-//! Where a grid's cells are in the world. `local` positions are those of the grid's children.
+//! Where a grid's cells are in the world.
 
 use glam::{Quat, Vec2, Vec3, Vec4Swizzles};
 
-use super::NavGrid;
+use super::{NavGrid, Placement, space::Space};
 use crate::{
     agent::Point,
     geometry::{Cell, Floors, IntoCell, Lattice, Plane},
@@ -11,12 +11,12 @@ use crate::{
 impl NavGrid {
     /// The world position of a cell's centre, on its floor and its ground.
     pub fn position<F>(&self, cell: impl IntoCell<F>) -> Vec3 {
-        self.position_of(self.centre(self.lattice().cell(cell)), 0.0, false)
+        self.position_of(self.centre(self.lattice().cell(cell)), 0.0, &Space::Shared)
     }
 
     /// The cell at a world position. It may be outside the grid.
     pub fn cell_at(&self, position: Vec3) -> Cell {
-        self.locate(self.read(position, false)).0
+        self.locate(self.read(position, &Space::Shared)).0
     }
 
     /// The world positions of a cell's corners, with the cell scaled about its centre.
@@ -26,7 +26,7 @@ impl NavGrid {
             move |corner: Vec2| (corner - shape.centre(cell)).extend(0.0).extend(0.0) * scale;
         shape
             .corners(cell)
-            .map(move |it| self.position_of(self.centre(cell) + outward(it), 0.0, false))
+            .map(move |it| self.position_of(self.centre(cell) + outward(it), 0.0, &Space::Shared))
     }
 
     /// The floors that its layout stacks.
@@ -58,22 +58,28 @@ impl NavGrid {
         self.stack().map_or(ground, |floors| floors.height * point.z + ground)
     }
 
+    #[inline]
+    fn placement_in<'a>(&'a self, space: &'a Space) -> Option<&'a Placement> {
+        match space {
+            Space::Shared => self.placement.as_ref(),
+            Space::Grid => None,
+            Space::Other(placement) => Some(placement),
+        }
+    }
+
     /// The world position of a point, lifted off its ground.
     #[inline]
-    pub(in crate::plugin) fn position_of(&self, point: Point, lift: f32, local: bool) -> Vec3 {
+    pub(in crate::plugin) fn position_of(&self, point: Point, lift: f32, space: &Space) -> Vec3 {
         // Floors that are not stacked lie side by side, as their rows do.
         let band = if self.stack().is_some() { Vec2::ZERO } else { self.map.lattice().band() };
         let position = self.layout.place(point.xy() + band * point.z, self.elevation(point) + lift);
-        self.placement
-            .as_ref()
-            .filter(|_| !local)
-            .map_or(position, |[out, _]| out.transform_point3(position))
+        self.placement_in(space).map_or(position, |[out, _]| out.transform_point3(position))
     }
 
     /// A world position as a point of the plane, in cells, and a level off it.
     #[inline]
-    pub(in crate::plugin) fn read(&self, position: Vec3, local: bool) -> (Vec2, f32) {
-        let placement = self.placement.as_ref().filter(|_| !local);
+    pub(in crate::plugin) fn read(&self, position: Vec3, space: &Space) -> (Vec2, f32) {
+        let placement = self.placement_in(space);
         self.layout.read(placement.map_or(position, |[_, back]| back.transform_point3(position)))
     }
 
@@ -108,20 +114,19 @@ impl NavGrid {
     }
 
     /// The cell of something that covers so many columns and rows around a position.
-    pub(in crate::plugin) fn cell_of(&self, position: Vec3, size: [u32; 2], local: bool) -> Cell {
-        let (flat, level) = self.read(position, local);
+    pub(in crate::plugin) fn cell_of(&self, position: Vec3, size: [u32; 2], space: &Space) -> Cell {
+        let (flat, level) = self.read(position, space);
         self.locate((flat - Vec2::from(size.map(|side| self.shape().unit_offset(side).x)), level)).0
     }
 
     /// The rotation of something that goes from one point to another.
-    pub(in crate::plugin) fn facing(&self, ends: [Point; 2], local: bool) -> Option<Quat> {
-        let [from, to] = ends.map(|end| self.position_of(end, 0.0, true));
+    pub(in crate::plugin) fn facing(&self, ends: [Point; 2], space: &Space) -> Option<Quat> {
+        let [from, to] = ends.map(|end| self.position_of(end, 0.0, &Space::Grid));
         let (flat, across) = match (self.layout.plane, to - from) {
             (Plane::Xy, way) => (Quat::from_rotation_z(way.y.atan2(way.x)), way.with_z(0.0)),
             (Plane::Xz, way) => (Quat::from_rotation_y((-way.x).atan2(-way.z)), way.with_y(0.0)),
         };
-        let board =
-            self.placement.filter(|_| !local).map(|[out, _]| out.to_scale_rotation_translation().1);
+        let board = self.placement_in(space).map(|[out, _]| out.to_scale_rotation_translation().1);
         across.try_normalize().map(|_| board.unwrap_or_default() * flat).filter(|it| it.is_finite())
     }
 }

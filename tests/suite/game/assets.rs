@@ -18,6 +18,15 @@ fn level(tiles: &str) -> String {
     )
 }
 
+fn next_load(game: &mut Game) -> Result<(), String> {
+    let poll = |_| {
+        game.run(1);
+        thread::sleep(Duration::from_millis(1));
+        game.app.world_mut().resource_mut::<Loads>().0.pop()
+    };
+    (0..30_000).find_map(poll).expect("the file never loaded")
+}
+
 #[test]
 fn a_grid_follows_its_file_and_outlasts_a_bad_save() {
     let folder = TempDir::new().unwrap();
@@ -34,14 +43,6 @@ fn a_grid_follows_its_file_and_outlasts_a_bad_save() {
         loads.0.push(Err(on.reason.clone()));
     });
     let server = game.app.world().resource::<AssetServer>().clone();
-    let next_load = |game: &mut Game| {
-        let poll = |_| {
-            game.run(1);
-            thread::sleep(Duration::from_millis(1));
-            game.app.world_mut().resource_mut::<Loads>().0.pop()
-        };
-        (0..30_000).find_map(poll).expect("the file never loaded")
-    };
 
     fs::write(&file, level("1,1,1,1,1, 1,1,2,1,1")).unwrap();
     let source = MapSource::new(server.load("maps/a.tmx"))
@@ -61,4 +62,53 @@ fn a_grid_follows_its_file_and_outlasts_a_bad_save() {
         game.run(2);
         assert!(game.route(agent).unwrap().cells().any(|cell| cell == Cell::new(2, 1)));
     }
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_loaded_game_keeps_its_edits_and_still_follows_its_file() {
+    use bevy_asset::{
+        EphemeralHandleBehavior, HandleDeserializeProcessor, HandleSerializeProcessor,
+    };
+    use bevy_reflect::serde::{ReflectDeserializer, ReflectSerializer};
+    use serde::de::DeserializeSeed;
+
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("a.txt");
+    fs::write(&file, "...").unwrap();
+    let mut game = Game::new(Grid::default());
+    let assets =
+        AssetPlugin { file_path: folder.path().display().to_string(), ..AssetPlugin::default() };
+    game.app.add_plugins((assets, CourserAssetPlugin)).init_resource::<Loads>();
+    game.app.add_observer(|_: On<MapLoaded>, mut loads: ResMut<Loads>| loads.0.push(Ok(())));
+    let mut server = game.app.world().resource::<AssetServer>().clone();
+    let (first, rule) = (game.grid, Rule::default());
+    game.agent(first).insert(MapSource::new(server.load("a.txt")).with_rule(rule));
+    next_load(&mut game).unwrap();
+    game.nav_mut().set((1, 0), Terrain::WALL);
+
+    let registry = game.app.world().resource::<AppTypeRegistry>().clone();
+    let registry = registry.read();
+    let saver =
+        HandleSerializeProcessor { ephemeral_handle_behavior: EphemeralHandleBehavior::Error };
+    game.grid = game.app.world_mut().spawn_empty().id();
+    for (_, kind) in registry.iter_with_data::<ReflectComponent>() {
+        let Some(value) = kind.reflect(game.app.world().entity(first)) else { continue };
+        let value =
+            ReflectSerializer::with_processor(value.as_partial_reflect(), &registry, &saver);
+        let text = serde_json::to_string(&value).unwrap();
+        let loader = &mut HandleDeserializeProcessor { load_from_path: &mut server };
+        let text = &mut serde_json::Deserializer::from_str(&text);
+        let value =
+            ReflectDeserializer::with_processor(&registry, loader).deserialize(text).unwrap();
+        kind.insert(&mut game.app.world_mut().entity_mut(game.grid), &*value, &registry);
+    }
+    game.agent(first).despawn();
+    next_load(&mut game).unwrap();
+    assert_eq!(game.nav().get((1, 0)), Some(Terrain::WALL));
+
+    fs::write(&file, "....").unwrap();
+    server.reload("a.txt");
+    next_load(&mut game).unwrap();
+    assert_eq!(game.nav().bounds().width(), 4);
 }

@@ -80,7 +80,7 @@ fn a_group_takes_every_seat_of_a_list_before_any_gives_up() {
 fn two_thousand_gather_in_a_close_disc() {
     for moves in BOTH {
         let mut game = Game::new(Grid::new(200, 100).with_profile(moves));
-        let ends = send(&mut game, [2000, 50], &Goal::at((140, 50)), 600);
+        let ends = send(&mut game, [2000, 50], &Goal::at((140, 50)), 450);
         let furthest = ends.iter().map(|&(x, y)| (x - 140).pow(2) + (y - 50).pow(2)).max();
         // A packed disc of them has a radius of 25.2.
         assert!(furthest < Some(29 * 29), "{furthest:?}");

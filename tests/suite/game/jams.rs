@@ -110,3 +110,43 @@ fn a_lasting_blocker_is_gone_round_unless_it_moves_off_in_time() {
     game.agent(agents[0]).remove::<Paused>();
     assert!(game.settle(&agents, 2000).0 < 16 * 24);
 }
+
+/// Goals reached in 300 steps, in sixteen rooms with doors one cell wide.
+fn trips_among_rooms(moves: Moves) -> usize {
+    let mut grid = Grid::new(31, 31).with_profile(moves);
+    for line in [7, 15, 23] {
+        for along in (0..31).filter(|it| it % 8 != 3) {
+            grid.set((line, along), Terrain::WALL);
+            grid.set((along, line), Terrain::WALL);
+        }
+    }
+    let open = |cell: &Cell| grid.get(*cell) == Some(Terrain::GROUND);
+    let cells: Vec<_> = grid.bounds().cells().filter(open).collect();
+    let mut game = Game::new(grid);
+    for &cell in cells.iter().step_by(5) {
+        game.spawn(cell, (Solid::default(), Agent::new(64.0), Goal::at(cell)));
+    }
+    game.app.add_observer(move |on: On<Arrived>, mut nth: Local<usize>, mut commands: Commands| {
+        *nth += 337;
+        commands.entity(on.entity).insert(Goal::at(cells[*nth % cells.len()]));
+    });
+    game.run(300);
+    game.reached().len()
+}
+
+#[test]
+fn diagonals_cost_a_jam_little() {
+    let [four, eight] = [Moves::Four, Moves::EIGHT].map(trips_among_rooms);
+    assert!(four > 800 && eight > four * 4 / 5, "{four} {eight}");
+}
+
+#[test]
+fn one_with_a_given_route_keeps_its_diagonals_behind_another() {
+    let mut game = Game::new(Grid::new(9, 9));
+    let route = game.nav().route((0, 0), (8, 8)).unwrap();
+    let agent = game.solid((0, 0), Goal::along(&route));
+    let other = game.solid((1, 1), Goal::at((1, 8)));
+    let (_, tracks) = game.settle(&[agent, other], 400);
+    assert!(tracks[0].iter().all(|(x, y)| x == y), "{:?}", tracks[0]);
+    assert_eq!(game.count(Told::Arrived), 2);
+}
