@@ -107,8 +107,15 @@ impl AgentState {
         queue.ask(id, self);
     }
 
-    /// Has it plan afresh, since it may have missed edits, and its turn to search.
-    pub fn resume(&mut self, id: AgentId, map: &IndexedMap, queue: &mut RequestQueue) {
+    /// Has it plan afresh, since it may have missed edits, and its turn to search. If one buried it,
+    /// it is put on the nearest open cell, and this tells where it was.
+    pub fn resume(
+        &mut self,
+        id: AgentId,
+        map: &IndexedMap,
+        queue: &mut RequestQueue,
+    ) -> Option<Cell> {
+        let had_footing = self.progress.has_footing;
         if let Some(stride) = self.progress.stride.filter(|it| it.hold != Hold::Given)
             && let Some(step) = stride.step.filter(|&it| self.view(map).cost_of(it).is_none())
         {
@@ -117,9 +124,20 @@ impl AgentState {
                 self.can_stand(map, step.from) && (is_leaving || !self.can_stand(map, step.to));
             self.stand(map, if goes_back { step.from } else { step.to }, self.pose.point());
         }
-        self.progress.leave_route();
-        self.check_footing(map);
         self.withdraw();
+        self.replan(id, queue);
+        let (cell, can_stand) = (self.cell(), self.can_stand(map, self.cell()));
+        self.progress.has_footing = can_stand;
+        self.progress.is_buried &= !can_stand;
+        let exit =
+            (had_footing && !can_stand).then(|| map.nearest_open(cell, self.profile(map)))??;
+        self.displace(id, map, exit, queue);
+        Some(cell)
+    }
+
+    /// Leaves its route, and asks for another.
+    pub fn replan(&mut self, id: AgentId, queue: &mut RequestQueue) {
+        self.progress.leave_route();
         queue.ask(id, self);
     }
 

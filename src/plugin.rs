@@ -143,13 +143,14 @@ impl Plugin for CourserPlugin {
             .configure_sets(self.schedule, (Notice, Plan, Move).chain());
         let notice = (
             nav_grid::place,
-            absence::resume,
+            absence::mark_enabled,
             nav_grid::obstacle::lay,
             nav_grid::fixtures::fit,
             goal::waypoints::hand_out,
             agent::adopt_options,
             agent::hand_over::take_back,
             agent::placement::place_agents,
+            absence::resume,
             nav_grid::influence::spread,
             nav_grid::edits::follow_edits,
             crowd::update_members,

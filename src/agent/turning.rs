@@ -1,6 +1,6 @@
 //! An agent that is sent back the way it came turns at once, in mid-step.
 
-use super::{AgentId, AgentState, Hold, RequestQueue};
+use super::{AgentId, AgentState, Hold, RequestQueue, Stride};
 use crate::{
     geometry::{Cell, Step, StepKind},
     index::IndexedMap,
@@ -21,11 +21,12 @@ impl AgentState {
         if let Some(stride) = self.progress.stride.filter(|_| turns)
             && let Some(step) = stride.step
         {
-            (self.progress.cell, self.progress.stride) = (step.from, Some(stride.reversed()));
+            // An edit may yet turn it round again.
+            let back = Stride { returning: false, ..stride.reversed() };
+            (self.progress.cell, self.progress.stride) = (step.from, Some(back));
             self.progress.has_turned = true;
-            self.progress.leave_route();
             self.withdraw();
-            queue.ask(id, self);
+            self.replan(id, queue);
         }
         turns
     }

@@ -10,8 +10,6 @@ pub(crate) type AgentIndex = u32;
 /// Agents and the cells that they have booked: those of a planned turn, or of a running game.
 pub(crate) trait Timestep {
     type Place: Copy + Eq;
-    /// The longest row of agents that one may push.
-    const LONGEST_PUSH: u32;
 
     fn place(&self, who: AgentIndex) -> Self::Place;
     fn occupant(&self, place: Self::Place) -> Option<AgentIndex>;
@@ -47,12 +45,27 @@ pub(crate) trait Timestep {
     fn hold(&mut self, who: AgentIndex);
 }
 
-/// The options of every agent in a push, one after another.
-pub(crate) struct Pibt<Place>(Vec<(u64, Place)>);
+/// A row of agents, each pushed by the one before. It is kept here and not on the call stack, since
+/// in a packed crowd it may have to be thousands long to end at a free place.
+pub(crate) struct Pibt<Place> {
+    row: Vec<Chooser<Place>>,
+    /// The options of each, one after another.
+    options: Vec<(u64, Place)>,
+}
+
+struct Chooser<Place> {
+    who: AgentIndex,
+    here: Place,
+    /// Where its options begin, and the one that it is trying.
+    first: usize,
+    option: usize,
+    /// The agent that it backs away for.
+    partner: Option<AgentIndex>,
+}
 
 impl<Place> Default for Pibt<Place> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self { row: Vec::new(), options: Vec::new() }
     }
 }
 
@@ -63,45 +76,56 @@ impl<Place: Copy + Eq> Pibt<Place> {
         timestep: &mut T,
         who: AgentIndex,
     ) -> bool {
-        self.push(timestep, who, None, T::LONGEST_PUSH)
+        let (mut last, mut has_booked) = (self.begin(timestep, who, None), false);
+        loop {
+            while !has_booked && let Some(&(_, place)) = self.options.get(last.option) {
+                has_booked = timestep.try_book(last.who, place);
+                last.option += usize::from(!has_booked);
+            }
+            if has_booked && let Some(other) = timestep.blocker(last.who) {
+                let pushed = self.begin(timestep, other, Some(last.who));
+                self.row.push(std::mem::replace(&mut last, pushed));
+                has_booked = false;
+                continue;
+            }
+            self.options.truncate(last.first);
+            if has_booked {
+                timestep.conclude(last.who, true);
+                if let Some(partner) = last.partner.filter(|_| last.option == last.first) {
+                    draw(timestep, partner, last.here);
+                }
+            } else {
+                timestep.hold(last.who);
+            }
+            let Some(pusher) = self.row.pop() else { return has_booked };
+            last = pusher;
+            if !has_booked {
+                timestep.conclude(last.who, false);
+                last.option += 1;
+            }
+        }
     }
 
-    fn push<T: Timestep<Place = Place>>(
+    /// Lists an agent's options, the best first.
+    #[inline]
+    fn begin<T: Timestep<Place = Place>>(
         &mut self,
         timestep: &mut T,
         who: AgentIndex,
         pusher: Option<AgentIndex>,
-        reach: u32,
-    ) -> bool {
-        let (first, here) = (self.0.len(), timestep.place(who));
-        timestep.rank(who, pusher, &mut self.0);
-        let options = &mut self.0[first..];
-        options.sort_by_key(|option| option.0);
-        let partner = options.get(1).and_then(|_| swap_partner(timestep, who, options[0].1));
+    ) -> Chooser<Place> {
+        let (first, here) = (self.options.len(), timestep.place(who));
+        timestep.rank(who, pusher, &mut self.options);
+        let own = &mut self.options[first..];
+        own.sort_by_key(|option| option.0);
+        let partner = own.get(1).and_then(|_| swap_partner(timestep, who, own[0].1));
         if partner.is_some() {
-            let ranked = self.0.len();
-            timestep.rank_retreats(who, &mut self.0);
-            self.0[ranked..].sort_by_key(|option| option.0);
-            self.0[first..].reverse();
+            let ranked = self.options.len();
+            timestep.rank_retreats(who, &mut self.options);
+            self.options[ranked..].sort_by_key(|option| option.0);
+            self.options[first..].reverse();
         }
-        let chosen = (first..self.0.len()).find(|&option| {
-            if !timestep.try_book(who, self.0[option].1) {
-                return false;
-            }
-            let mut is_clear = true;
-            while is_clear && let Some(other) = timestep.blocker(who) {
-                is_clear = reach > 0 && self.push(timestep, other, Some(who), reach - 1);
-            }
-            timestep.conclude(who, is_clear);
-            is_clear
-        });
-        self.0.truncate(first);
-        match (chosen, partner) {
-            (None, _) => timestep.hold(who),
-            (Some(option), Some(partner)) if option == first => draw(timestep, partner, here),
-            _ => {}
-        }
-        chosen.is_some()
+        Chooser { who, here, first, option: first, partner }
     }
 }
 

@@ -11,7 +11,7 @@ use super::{
     nav_grid::{fixtures::Fittings, obstacle::Covers},
     planner::Planner,
 };
-use crate::{OnAdd, OnRemove, agent::Status, route::Route};
+use crate::{OnAdd, OnRemove, route::Route};
 
 /// What has happened since the last tick.
 #[derive(Resource, Default)]
@@ -33,16 +33,14 @@ pub(super) fn note_unrouted(removed: OnRemove<Route>, mut interrupted: ResMut<In
     interrupted.unrouted.push(removed.entity);
 }
 
-pub(super) fn resume(
-    mut interrupted: ResMut<Interrupted>,
+/// Has the systems that follow look at all that has been enabled.
+pub(super) fn mark_enabled(
+    interrupted: Res<Interrupted>,
     mut inputs: Query<(&mut Transform, Option<&mut Goal>)>,
-    mut agents: Query<(&mut Journey, Has<Route>)>,
-    mut grids: Query<(&NavGrid, &mut Planner)>,
     mut unchecked: ResMut<Unchecked>,
     mut released: ResMut<Released>,
 ) {
-    let Interrupted { enabled, unrouted } = &mut *interrupted;
-    for &entity in &*enabled {
+    for &entity in &interrupted.enabled {
         if let Ok((mut transform, goal)) = inputs.get_mut(entity) {
             transform.set_changed();
             if let Some(mut goal) = goal {
@@ -50,20 +48,32 @@ pub(super) fn resume(
             }
         }
     }
-    unchecked.0.extend(&*enabled);
-    released.0.extend(&*enabled);
-    // The plugin takes routes away too, but only from those that arrive, stop or fail.
-    unrouted.retain(|&entity| {
-        agents.get(entity).is_ok_and(|(journey, has_route)| {
-            !has_route && !matches!(journey.status(), Status::Idle | Status::Failed(_))
-        })
-    });
-    for entity in enabled.drain(..).chain(unrouted.drain(..)) {
-        if let Ok((mut journey, _)) = agents.get_mut(entity)
-            && let Some((nav, mut planner)) =
-                journey.grid().and_then(|grid| grids.get_mut(grid).ok())
-        {
-            journey.state.resume(entity.into(), &nav.map, &mut planner.queue);
+    unchecked.0.extend(&interrupted.enabled);
+    released.0.extend(&interrupted.enabled);
+}
+
+pub(super) fn resume(
+    mut interrupted: ResMut<Interrupted>,
+    mut agents: Query<(&mut Journey, &mut Transform, Has<Route>)>,
+    mut grids: Query<(&NavGrid, &mut Planner)>,
+    mut commands: Commands,
+) {
+    let Interrupted { enabled, unrouted } = &mut *interrupted;
+    let all =
+        enabled.drain(..).map(|it| (it, true)).chain(unrouted.drain(..).map(|it| (it, false)));
+    for (entity, was_disabled) in all {
+        let Ok((mut journey, mut transform, has_route)) = agents.get_mut(entity) else { continue };
+        let Some((nav, mut planner)) = journey.grid().and_then(|grid| grids.get_mut(grid).ok())
+        else {
+            continue;
+        };
+        if was_disabled {
+            if let Some(from) = journey.state.resume(entity.into(), &nav.map, &mut planner.queue) {
+                commands.trigger(journey.show_displaced(entity, from, nav, &mut transform));
+            }
+        } else if !has_route && !journey.state.intent.is_idle() {
+            // The plugin takes routes away too, but only from those that arrive, stop or fail.
+            journey.state.replan(entity.into(), &mut planner.queue);
         }
     }
 }

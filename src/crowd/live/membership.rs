@@ -7,6 +7,7 @@ use super::{
     cell_search::CellSearch,
     member::{Member, Occupancy},
     mover::MoveRules,
+    readiness::share,
 };
 use crate::{
     agent::{AgentId, AgentState},
@@ -76,6 +77,7 @@ impl Crowd {
             if cell != cell.max(self.bounds.min() - margin).min(self.bounds.max() + margin) {
                 return false;
             }
+            let done = state.progress.stride().map_or(0, |it| share(it.done, it.total.max(1)));
             if let Some(exit) = self.way_out(map, state) {
                 if !may_displace {
                     return true;
@@ -88,7 +90,7 @@ impl Crowd {
                     state.displace(id, map, to, queue);
                 }
             }
-            if !self.has_room(footprint, Occupancy::of(state)) {
+            if !self.has_room(footprint, Occupancy::of(state), done) {
                 let has_failed = state.slot == NO_ROOM && !self.tick.is_multiple_of(RETRY);
                 if !may_displace || is_self_moved || has_failed || state.progress.is_buried() {
                     return true;
@@ -109,11 +111,11 @@ impl Crowd {
                 }
             }
             state.take_burial();
-            if !self.has_room(footprint, Occupancy::of(state)) {
+            if !self.has_room(footprint, Occupancy::of(state), done) {
                 return false;
             }
-            state.slot =
-                Some(self.join(Member::new(id, footprint, Occupancy::of(state), self.now)));
+            let member = Member::new(id, footprint, Occupancy::of(state), self.now);
+            state.slot = Some(self.join(Member { reach: done, ..member }));
             if state.pose.point() != map.cells().centre(state.cell()) {
                 events.push((id, CrowdEvent::Woken));
             }
@@ -143,7 +145,7 @@ impl Crowd {
         let mover = MoveRules::of(agent.intent.options()).on(map);
         let view = &*mover.view;
         let is_free = |cell| {
-            view.is_open(cell) && self.has_room(view.footprint(), Occupancy { cell, step: None })
+            view.is_open(cell) && self.has_room(view.footprint(), Occupancy { cell, step: None }, 0)
         };
         let begin = || (view.profile.clone(), CellSearch::new(from));
         let (profile, search) = search.entry(from).or_insert_with(begin);
@@ -158,7 +160,7 @@ impl Crowd {
         let mover = MoveRules::of(agent.intent.options()).on(map);
         let view = &*mover.view;
         let is_free = |cell| {
-            mover.allows(cell) && self.has_room(view.footprint(), Occupancy { cell, step: None })
+            mover.allows(cell) && self.has_room(view.footprint(), Occupancy { cell, step: None }, 0)
         };
         view.cells()
             .closest(agent.cell(), view.profile.floor_gap(), is_free)

@@ -8,7 +8,7 @@ use super::{
     Crowd, Mobility,
     following::can_follow,
     holders::{Hold, Holders},
-    member::{Member, Occupancy},
+    member::{Member, Occupancy, WHOLE},
     traffic::Traffic,
 };
 use crate::{
@@ -170,23 +170,25 @@ impl Crowd {
         footprint.under(step.from).zip(footprint.under(step.to)).any(is_crossed)
     }
 
-    /// Whether a newcomer could be in some cells without touching anyone. One in mid-step, as from a
-    /// saved game, may be following another or be followed.
-    pub(super) fn has_room(&self, footprint: Footprint, occupancy: Occupancy) -> bool {
+    /// Whether a newcomer could be in some cells without touching anyone, with some part of any step
+    /// `done`. Newcomers may be following each other, as in a saved game.
+    pub(super) fn has_room(&self, footprint: Footprint, occupancy: Occupancy, done: u32) -> bool {
         let Occupancy { cell, step } = occupancy;
-        let is_held = |at, hold, minds: &dyn Fn(Option<Step>) -> bool| {
-            let clashes = |it: &AgentIndex| minds(self[*it].occupancy.step);
+        let is_held = |at, hold, may_share: &dyn Fn(&Member) -> bool| {
+            let clashes = |&it: &AgentIndex| !(self[it].is_outdated && may_share(&self[it]));
             footprint.find(at, |cell| self.holder(cell, hold).filter(clashes)).is_some()
         };
-        let follows = |behind: Option<Step>, ahead: Option<Step>| {
-            behind.zip(ahead).is_some_and(|steps| can_follow(self.lattice, steps.into()))
+        let follows = |behind: (Option<Step>, u32), ahead: (Option<Step>, u32)| {
+            behind.1 <= ahead.1 + WHOLE / 64
+                && behind.0.zip(ahead.0).is_some_and(|steps| can_follow(self.lattice, steps.into()))
         };
-        !is_held(cell, Hold::On, &|_| true)
-            && !is_held(cell, Hold::Leaving, &|ahead| !follows(step, ahead))
-            && step.is_none_or(|own| {
-                !is_held(own.from, Hold::Leaving, &|_| true)
-                    && !is_held(own.from, Hold::On, &|behind| !follows(behind, step))
-                    && !self.crosses(footprint, own, None)
+        let (own, of) = ((step, done), |it: &Member| (it.occupancy.step, it.reach));
+        !is_held(cell, Hold::On, &|_| false)
+            && !is_held(cell, Hold::Leaving, &|it| follows(own, of(it)))
+            && step.is_none_or(|step| {
+                !is_held(step.from, Hold::Leaving, &|_| false)
+                    && !is_held(step.from, Hold::On, &|it| follows(of(it), own))
+                    && !self.crosses(footprint, step, None)
             })
     }
 

@@ -41,6 +41,8 @@ const SHARP: u64 = STEP;
 const OVERTAKING: u32 = 8;
 /// How many moves of its way it looks at to tell what a step wastes.
 const WINDOW: usize = 6;
+/// No ring of more agents than this turns.
+const LONGEST_RING: u32 = 256;
 
 /// Above zero if another's next step goes the same way as one, and below if they meet or it has none.
 #[inline]
@@ -125,7 +127,7 @@ impl LiveTimestep<'_> {
     fn closes_ring(&self, who: AgentIndex, mut step: Step, mut ahead: AgentIndex) -> bool {
         let (crowd, own) = (&*self.crowd, step);
         let suits = |it: &Member| !it.is_wide() && !it.has_crossings;
-        for length in 2..Self::LONGEST_PUSH {
+        for length in 2..LONGEST_RING {
             let Some(next) = crowd[ahead].booked.filter(|_| suits(&crowd[ahead])) else { break };
             if !suits_ring(crowd.lattice, [step, next]) {
                 break;

@@ -42,7 +42,6 @@ impl LiveTimestep<'_> {
 
 impl Timestep for LiveTimestep<'_> {
     type Place = Cell;
-    const LONGEST_PUSH: u32 = 256;
 
     #[inline]
     fn place(&self, who: AgentIndex) -> Cell {

@@ -89,7 +89,6 @@ impl<'a> Turn<'a> {
 
 impl Timestep for Turn<'_> {
     type Place = Vertex;
-    const LONGEST_PUSH: u32 = 256;
 
     #[inline]
     fn place(&self, who: AgentIndex) -> Vertex {

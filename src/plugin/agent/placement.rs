@@ -8,10 +8,7 @@ use crate::{
     plugin::{
         Agent, NavGrid, OnGrid, SelfMoved,
         goal::arrival::arrive_if_there,
-        nav_grid::{
-            edits::LastSeen,
-            space::{Hierarchy, Space},
-        },
+        nav_grid::{edits::LastSeen, space::Hierarchy},
         planner::Planner,
     },
     route::{NoRoute, Route},
@@ -37,14 +34,14 @@ pub(in crate::plugin) fn place_agents(
         >,
     )>,
     hierarchy: Hierarchy,
-    mut grid_count: Local<usize>,
+    mut known: Local<Vec<Entity>>,
     mut commands: Commands,
 ) {
-    let count = grids.iter().len();
+    let all = grids.iter().map(|(grid, ..)| grid).collect();
     let only = grids.single().ok().map(|(entity, ..)| entity);
-    let grids_changed = std::mem::replace(&mut *grid_count, count) != count
+    let grids_changed = std::mem::replace(&mut *known, all) != *known
         || grids.iter().any(|(grid, nav, seen, _)| {
-            !seen.is_placed_like(nav, &Space::Shared) || hierarchy.parent(grid).is_some()
+            !seen.is_the_same_grid(nav) || hierarchy.parent(grid).is_some()
         });
 
     let place = |item: bevy_ecs::query::QueryItem<Placed>| {
@@ -62,19 +59,20 @@ pub(in crate::plugin) fn place_agents(
         let unmarked = journey.bypass_change_detection();
         unmarked.binding.space = hierarchy.space(parent, grid);
         let same_place = current == Some(grid) && seen.is_placed_like(nav, &unmarked.binding.space);
-        if same_place
-            && (unmarked.state.is_handed_over() || !unmarked.was_put(nav, transform, self_moved))
-        {
-            return;
-        }
         if current != Some(grid) {
             journey.state.withdraw();
             journey.binding.grid = Some(grid);
         }
         #[cfg(feature = "serde")]
-        if journey.restore(nav, transform) {
+        if journey.bypass_change_detection().restore(nav, transform) {
             commands.entity(agent).try_insert(crate::plugin::Moving);
             return planner.queue.ask(agent.into(), &mut journey.state);
+        }
+        let unmarked = journey.bypass_change_detection();
+        if same_place
+            && (unmarked.state.is_handed_over() || !unmarked.was_put(nav, transform, self_moved))
+        {
+            return;
         }
         let (cell, point) = journey.find(nav, transform);
         journey.keep_lift(nav);

@@ -32,7 +32,9 @@ impl From<SavedJourney> for Journey {
 impl Journey {
     /// Takes up where it was saved, if it has just been loaded and the game has not put it elsewhere.
     pub(super) fn restore(&mut self, nav: &NavGrid, transform: &Transform) -> bool {
-        let Some((place, shown)) = self.loaded.place.take().map(|it| *it) else { return false };
+        // A grid whose file has yet to be read has no cells.
+        let place = self.loaded.place.take_if(|_| nav.bounds().area() > 0);
+        let Some((place, shown)) = place.map(|it| *it) else { return false };
         let (flat, level) = self.read(nav, transform.translation);
         let is_nudged = flat.distance(shown.flat) < 0.25
             && nav

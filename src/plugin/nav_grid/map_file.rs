@@ -123,7 +123,7 @@ impl MapSource {
     }
 }
 
-/// Marks a grid that has been filled. It is saved with the world.
+/// Marks a grid that has been filled from its present source. It is saved with the world.
 #[derive(Component, Reflect, Default)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_courser::plugin"]
@@ -163,6 +163,9 @@ fn fill_grids(
         for failure in failures.iter().filter(|failure| failure.id == source.file.id()) {
             commands.trigger(MapFailed { entity, reason: failure.error.to_string() });
         }
+        if source.is_changed() && has_read.0 {
+            commands.entity(entity).try_remove::<FilledFromFile>();
+        }
         let is_new = events
             .iter()
             .any(|event| event.is_added(&source.file) || event.is_modified(&source.file));
@@ -172,7 +175,9 @@ fn fill_grids(
             .map(|file| file.grid(&source.rule))
         {
             Some(Ok(grid)) => {
-                let is_loaded_game = !std::mem::replace(&mut has_read.0, true) && is_filled;
+                let is_loaded_game = !std::mem::replace(&mut has_read.0, true)
+                    && is_filled
+                    && nav.bounds().area() > 0;
                 if !is_loaded_game {
                     adopt(&mut nav, grid);
                     commands.entity(entity).try_insert(FilledFromFile);

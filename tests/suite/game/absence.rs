@@ -91,3 +91,65 @@ fn a_goal_may_be_removed_from_a_disabled_agent() {
     game.run(100);
     assert_eq!((game.cell(agent), game.journey(agent).status()), ((1, 0), Status::Idle));
 }
+
+#[test]
+fn one_that_was_built_over_meanwhile_is_dug_out() {
+    for is_disabled in [false, true] {
+        let mut game = Game::new(Grid::new(7, 2));
+        let agent = game.spawn((0, 0), (Agent::new(0.0), Goal::at((6, 0))));
+        game.run(2);
+        game.nav_mut().fill((0, 0), (1, 0), Terrain::WALL);
+        if is_disabled {
+            game.agent(agent).insert(Disabled);
+            game.run(2);
+        }
+        game.agent(agent).remove::<(Disabled, Route)>().insert(Agent::default());
+        assert_eq!(game.follow(agent).last(), Some(&(6, 0)));
+        assert_eq!(game.told(agent)[0], Told::Displaced(Cell::new(0, 1)));
+    }
+}
+
+#[test]
+fn agents_find_their_grid_again_when_two_take_turns() {
+    let mut game = Game::new(Grid::new(7, 1));
+    let grids = [game.grid, game.app.world_mut().spawn(NavGrid::new(Grid::new(3, 3))).id()];
+    let agent = game.spawn((0, 0), (OnGrid(grids[0]), Goal::at((6, 0))));
+    for turn in [1, 0, 1] {
+        game.run(10);
+        game.agent(grids[turn]).insert(Disabled);
+        game.agent(grids[1 - turn]).remove::<Disabled>();
+    }
+    assert_eq!(game.follow(agent).last(), Some(&(6, 0)));
+}
+
+#[test]
+fn a_step_on_a_link_outlasts_the_disabling_of_its_whole_level() {
+    let mut game = Game::new(crate::drawn(".###."));
+    let link = place(&mut game, (0, 0), LinkTo::new((4, 0), 2.0));
+    let level = [game.spawn((0, 0), Goal::at((4, 0))), link, game.grid];
+    game.run(20);
+    for entity in level {
+        game.agent(entity).insert(Disabled);
+    }
+    game.run(5);
+    for entity in level {
+        game.agent(entity).remove::<Disabled>();
+    }
+    game.run(13);
+    assert_eq!(game.told(level[0]).last(), Some(&Told::Arrived));
+}
+
+#[test]
+fn a_solid_agent_does_not_return_on_top_of_another() {
+    let mut game = Game::new(Grid::new(9, 2));
+    let first = game.solid((1, 0), Goal::at((8, 0)));
+    game.run(1);
+    game.agent(first).insert(Disabled);
+    let second = game.solid((0, 0), Goal::at((7, 0)));
+    game.run(14);
+    game.agent(first).remove::<Disabled>();
+    game.run(2);
+    assert!(
+        game.position(first).distance(game.position(second)) > 0.7 * game.nav().layout.cell_size.x
+    );
+}

@@ -117,3 +117,15 @@ fn one_whose_route_is_removed_plans_again() {
         assert_eq!(game.cell(agent), (10, 0));
     }
 }
+
+#[test]
+fn one_that_has_turned_back_is_stopped_by_a_door_that_closes() {
+    let mut game = Game::new(Grid::new(3, 1));
+    let agent = game.spawn((0, 0), (Agent::new(1.0), Goal::at((2, 0))));
+    game.run(58);
+    game.agent(agent).insert(Goal::at((0, 0)));
+    game.run(2);
+    game.nav_mut().set_barrier((0, 0), (1, 0), Barrier::FENCE).unwrap();
+    game.run(100);
+    assert_eq!(game.cell(agent), (1, 0));
+}

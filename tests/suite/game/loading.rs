@@ -164,3 +164,17 @@ fn a_journey_that_does_not_suit_is_ignored() {
         assert_eq!(game.follow(elsewhere), [(6, 0), (7, 0), (8, 0)]);
     }
 }
+
+#[test]
+fn a_saved_place_waits_for_its_map() {
+    let board = drawn(".####/##.##/####.").with_profile(Moves::Knight);
+    let mut game = begin(board.clone());
+    let agent = game.spawn((0, 0), Goal::at((4, 2)));
+    game.run(8);
+    let mut copy = begin(Grid::default());
+    let agent = load(&mut copy, &save(&game, agent));
+    copy.run(3);
+    **copy.nav_mut() = board;
+    copy.run(40);
+    assert_eq!(copy.cell(agent), (4, 2));
+}
