@@ -8,6 +8,7 @@
 //!
 //! - [`rerouting`] finds it a way that minds the [`traffic`], and [`steering`] keeps it to that.
 //! - [`corridors`] has it wait its turn, and [`gathering`] gives it a place around its goal.
+//! - [`pockets`] lets it out of a dead end that is full.
 //! - [`evasion`] takes it out of a wide agent's way, and [`deadlock`] out of what PIBT cannot solve.
 
 mod area;
@@ -22,6 +23,7 @@ mod holders;
 mod member;
 mod membership;
 mod mover;
+mod pockets;
 mod readiness;
 mod rerouting;
 mod reservations;

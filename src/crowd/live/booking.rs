@@ -35,6 +35,7 @@ pub(super) struct Scratch {
     moving: Vec<AgentIndex>,
     /// Those that are frozen between two cells.
     frozen: Vec<AgentIndex>,
+    unmoved: Vec<AgentIndex>,
     pibt: Pibt<Cell>,
 }
 
@@ -169,7 +170,7 @@ impl Crowd {
     fn choose_steps(
         &mut self,
         Surroundings { map, events, .. }: Surroundings<impl Agents>,
-        Scratch { due, order, moving, pibt, .. }: &mut Scratch,
+        Scratch { due, order, moving, unmoved, pibt, .. }: &mut Scratch,
     ) {
         order.clear();
         let directed = self.plans.iter().flat_map(JointPlan::members);
@@ -181,11 +182,13 @@ impl Crowd {
             );
         }
         order.sort_unstable();
-        let mut timestep = LiveTimestep { crowd: self, map, leader: 0, moving, events };
+        let mut timestep = LiveTimestep { crowd: self, map, leader: 0, moving, unmoved, events };
         for &(_, who) in &*order {
             timestep.leader = who;
             if timestep.is_undecided(who) {
+                timestep.unmoved.clear();
                 pibt.choose(&mut timestep, who);
+                timestep.crowd.let_out(who, timestep.unmoved);
                 let (now, member) = (timestep.crowd.now, &mut timestep.crowd[who]);
                 if member.held {
                     member.rests_until =

@@ -88,6 +88,8 @@ pub(crate) struct Member {
     pub(super) allowance: u64,
     /// When its trip began, or its rest.
     pub(super) since: Micros,
+    /// How much earlier this trip counts as having begun, so that it goes before one that had shut it in.
+    pub(super) favour: Micros,
     /// Having failed to move, or been pushed from home, it does not try again until then.
     pub(super) rests_until: Micros,
     pub(super) stall: StallClock,
@@ -136,6 +138,7 @@ impl Member {
             id,
             allowance: 0,
             since: now,
+            favour: 0,
             rests_until: 0,
             stall: StallClock::new(occupancy.cell, 0, now),
             way: Way::default(),
@@ -192,6 +195,7 @@ impl Member {
             _ => 2,
         };
         let since = self.since + self.steps(u64::from(self.way.steps) * HEAD_START);
+        let since = since.wrapping_add(1 << 50).wrapping_sub(self.favour);
         class << 60 | u64::from(!self.precedence.weight) << 52 | (since & (u64::MAX >> 12))
     }
 

@@ -109,7 +109,8 @@ impl Participant<'_> {
         crowd.replace_way(who, state.progress.legs_ahead(route));
         let member = &mut crowd[who];
         if is_new || is_idle {
-            member.stall = StallClock::new(state.cell(), member.way.steps, now);
+            (member.stall, member.favour) =
+                (StallClock::new(state.cell(), member.way.steps, now), 0);
         } else {
             member.stall.note_other_way([old, member.way.steps]);
         }

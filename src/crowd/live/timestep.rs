@@ -18,6 +18,8 @@ pub(super) struct LiveTimestep<'a> {
     pub leader: AgentIndex,
     /// Those that have booked a step.
     pub moving: &'a mut Vec<AgentIndex>,
+    /// Those that the leader has failed to push.
+    pub unmoved: &'a mut Vec<AgentIndex>,
     pub events: &'a mut Vec<(AgentId, CrowdEvent)>,
 }
 
@@ -161,5 +163,6 @@ impl Timestep for LiveTimestep<'_> {
     #[inline]
     fn hold(&mut self, who: AgentIndex) {
         self.crowd[who].held = true;
+        self.unmoved.push(who);
     }
 }

@@ -150,3 +150,22 @@ fn one_with_a_given_route_keeps_its_diagonals_behind_another() {
     assert!(tracks[0].iter().all(|(x, y)| x == y), "{:?}", tracks[0]);
     assert_eq!(game.count(Told::Arrived), 2);
 }
+
+#[test]
+fn a_full_room_empties_though_others_press_to_get_in() {
+    for moves in [Moves::Four, Moves::EIGHT] {
+        let mut grid = Grid::new(60, 7).with_profile(moves);
+        grid.fill((7, 0), (7, 6), Terrain::WALL);
+        grid.set((7, 3), Terrain::GROUND);
+        let mut game = Game::new(grid);
+        let block = || (0..49).map(|at| (at / 7, at % 7));
+        let leaving = block().map(|(x, y)| ((x, y), (59 - x, y)));
+        let coming = block().map(|(x, y)| ((8 + x, y), (x, y)));
+        game.trips(&leaving.chain(coming).collect::<Vec<_>>());
+        game.app.add_observer(|on: On<Arrived>, mut commands: Commands| {
+            commands.entity(on.entity).despawn();
+        });
+        game.run(4 * 400);
+        assert_eq!((game.count(Told::Arrived), game.count(Told::Stuck)), (98, 0));
+    }
+}
