@@ -129,3 +129,21 @@ fn one_that_has_turned_back_is_stopped_by_a_door_that_closes() {
     game.run(100);
     assert_eq!(game.cell(agent), (1, 0));
 }
+
+#[test]
+fn a_chase_plays_out_alike_at_any_frame_rate() {
+    let [slow, quick] = [TICK * 5 / 2, TICK / 3].map(|frame| {
+        let mut game = Game::new(Grid::new(20, 20));
+        game.app.insert_resource(TimeUpdateStrategy::ManualDuration(frame));
+        let round = Waypoints::patrol([(2, 2), (17, 4), (9, 17)].map(Goal::at));
+        let prey = game.spawn((9, 9), (Agent::new(7.0), round));
+        let hunter = game.spawn((19, 19), (Agent::new(4.5), Goal::entity(prey)));
+        game.run((TICK * 640).div_duration_f32(frame) as u32);
+        game.log()
+            .iter()
+            .filter(|it| it.0 < 600 && it.1 == hunter)
+            .map(|it| (it.0, it.2))
+            .collect::<Vec<_>>()
+    });
+    assert!(slow.len() > 10 && slow == quick, "{slow:?} {quick:?}");
+}
