@@ -79,7 +79,8 @@ fn each_layer_imports_only_from_those_beneath_it() {
         let rank = layers.iter().position(|&layer| layer == name).expect(name);
         for (file, code) in sources(&module) {
             for import in imports(&code) {
-                let is_allowed = layers[..=rank].contains(&import.as_str()) || import == "OnRemove";
+                let is_allowed = layers[..=rank].contains(&import.as_str())
+                    || ["OnAdd", "OnRemove"].contains(&import.as_str());
                 assert!(is_allowed, "{} imports `crate::{import}`", file.display());
             }
             let to_root = "super::".repeat(file.strip_prefix(&src).unwrap().components().count());

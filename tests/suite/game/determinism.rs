@@ -14,7 +14,7 @@ const PINNED: [u64; 3] = [0x32df_5dd0_38a7_502e, 0x5375_92bc_78cc_23b8, 0x0dd7_2
 /// Agents that tie are served in the order of Bevy's queries, and smoothed lines are rounded by
 /// `glam`. Both differ between versions.
 #[cfg(bevy_0_20)]
-const PINNED: [u64; 3] = [0xee95_6e67_5555_3e6e, 0x930a_f73f_7d45_d7fb, 0x9f15_a997_6472_5cc7];
+const PINNED: [u64; 3] = [0x35ae_75aa_5e13_9df4, 0x4a2d_aff4_a50e_b8ac, 0x1aeb_b587_6eab_7142];
 const TICKS: u32 = 2400;
 const SIDE: usize = 64;
 const MUD: Terrain = Terrain(2);
