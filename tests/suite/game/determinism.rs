@@ -10,7 +10,7 @@ use crate::Rng;
 /// What [`play`] gives for each seed. Only a change that is meant to alter how games play out may
 /// change these, and CHANGELOG.md must then say so.
 #[cfg(not(bevy_0_20))]
-const PINNED: [u64; 3] = [0x32df_5dd0_38a7_502e, 0x5375_92bc_78cc_23b8, 0x0dd7_2c13_8d0b_4cc1];
+const PINNED: [u64; 3] = [0x3e5d_c7df_963c_f4df, 0xe17b_a910_8132_268d, 0xe859_0290_8a88_251b];
 /// Agents that tie are served in the order of Bevy's queries, and smoothed lines are rounded by
 /// `glam`. Both differ between versions.
 #[cfg(bevy_0_20)]

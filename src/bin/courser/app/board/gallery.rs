@@ -106,7 +106,7 @@ impl Demo {
                 "All three routes are shortest. Tick the random queries to see what each saves on average.",
             ],
             Self::Warehouse => [
-                "No two robots ever share a cell. Whoever has been on its way the longest goes first.",
+                "No two robots ever share a cell. Each routes round the others, so lanes form.",
                 "Close an aisle with a wall, or add pieces until the arrivals stop growing.",
             ],
             Self::Gate => [
