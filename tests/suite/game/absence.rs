@@ -53,10 +53,14 @@ fn an_agent_that_was_disabled_while_it_waited_for_a_route_gets_one() {
     let agents: Vec<_> = (0..9).map(|y| game.spawn((0, y), Goal::at((8, 8 - y)))).collect();
     game.run(1);
     assert!(agents.iter().any(|&it| game.route(it).is_none()));
-    agents.iter().for_each(|&it| _ = game.agent(it).insert(Disabled));
+    for &it in &agents {
+        game.agent(it).insert(Disabled);
+    }
     game.run(50);
     game.app.world_mut().resource_mut::<CourserSettings>().budget = 1000;
-    agents.iter().for_each(|&it| _ = game.agent(it).remove::<Disabled>());
+    for &it in &agents {
+        game.agent(it).remove::<Disabled>();
+    }
     game.run(2);
     assert!(agents.iter().all(|&it| game.journey(it).status() == Status::Following));
 }
