@@ -20,12 +20,12 @@ mod stride;
 mod turning;
 mod walking;
 
+use glam::Vec2;
+
 pub use self::intent::Status;
 use self::pose::Trail;
-#[cfg(all(plugin, feature = "serde"))]
-pub(crate) use self::saved::SavedPlace;
 pub(crate) use self::{
-    crossing::Hold,
+    crossing::{Hold, handed_over},
     digging::MapBefore,
     edits::{EditReview, Reaction},
     intent::{Destination, Intent, SearchOptions},
@@ -35,6 +35,8 @@ pub(crate) use self::{
     stride::Stride,
     walking::{Movement, Permit},
 };
+#[cfg(all(plugin, feature = "serde"))]
+pub(crate) use self::{saved::SavedPlace, walking::NUDGE};
 use crate::{
     geometry::Cell,
     index::{IndexedMap, ViewRef},
@@ -54,6 +56,9 @@ pub(crate) struct AgentState {
     /// Its number in its grid's crowd, if it is solid. The crowd checks it before use.
     #[cfg_attr(plugin, reflect(ignore))]
     pub slot: Option<u32>,
+    /// Of two agents that tie, the one with the lower goes first.
+    #[cfg_attr(plugin, reflect(ignore))]
+    pub order: u64,
     #[cfg_attr(plugin, reflect(ignore))]
     pub pose: Pose,
     pub progress: Progress,
@@ -167,23 +172,39 @@ impl AgentState {
         (from == self.cell() && self.can_stand(map, exit)).then_some(exit)
     }
 
+    /// Whether it stands still for a search.
+    #[inline]
+    pub fn is_waiting(&self) -> bool {
+        self.status() == Status::Searching
+    }
+
+    #[inline]
+    pub fn has_valid_route(&self) -> bool {
+        self.status() == Status::Following && self.progress.is_valid
+    }
+
     /// Whether it has taken, or begun, the last step of a route that still holds.
     #[inline]
     pub fn has_finished(&self, route: &Route) -> bool {
-        self.status() == Status::Following
-            && self.progress.is_valid
-            && self.progress.cursor.is_at_end(route)
+        self.has_valid_route() && self.progress.cursor.is_at_end(route)
+    }
+
+    /// Whether its cell is as near as it asked to the goal of a route.
+    pub fn is_in_range(&self, map: &IndexedMap, route: &Route) -> bool {
+        self.intent.destination.iter().any(|it| {
+            it.approach.is_met(&self.view(map), self.cell(), it.goals.target_at(route.aim))
+        })
     }
 
     /// Whether the route that it has finished has brought it as near as it asked.
     pub fn has_reached(&self, map: &IndexedMap, route: &Route) -> bool {
-        let is_met = |it: &Destination| {
-            it.approach.is_met(&self.view(map), self.cell(), it.goals.target_at(route.aim))
-        };
-        if self.progress.is_gathering() {
-            self.intent.destination.iter().any(is_met)
-        } else {
-            route.reaches
+        if self.progress.is_gathering() { self.is_in_range(map, route) } else { route.reaches }
+    }
+
+    /// Has one that walks freely end at an exact point of its goal's cell.
+    pub fn set_spot(&mut self, spot: Option<Vec2>) {
+        if std::mem::replace(&mut self.intent.spot, spot) != spot {
+            self.progress.note_change(WayChange::SetOff);
         }
     }
 

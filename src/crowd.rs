@@ -1,12 +1,18 @@
 //! Many agents that never share a cell: planned ahead in turns, or live, each at its own pace.
-//! Both choose every step by [`pibt`].
+//! Both choose every step by [`pibt`]. Agents that are [`free`] of cells keep apart as discs.
 
+#[cfg(plugin)]
+pub(crate) mod formation;
+#[cfg(plugin)]
+pub(crate) mod free;
 #[cfg_attr(not(plugin), allow(dead_code, reason = "only the plugin has an interface to it"))]
 pub(crate) mod live;
 #[cfg_attr(not(plugin), allow(dead_code, reason = "only live crowds use it"))]
 mod pebbles;
 mod pibt;
 mod plan;
+#[cfg_attr(not(plugin), allow(dead_code, reason = "only live crowds use it"))]
+pub(crate) mod right_of_way;
 
 pub use self::plan::{NoPlan, Plan};
 

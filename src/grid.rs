@@ -25,8 +25,7 @@ use crate::{
 /// [heights](Self::set_height), [floors](Self::with_floors), [cost layers](Self::set_layer) and
 /// [links](Self::add_links), and pays nothing for those that it lacks.
 ///
-/// An edit is one call, and the next question sees it. A clone shares most indexes, but must
-/// [prepare](Self::prepare) its own for leaps and flight.
+/// An edit is one call, and the next question sees it. A clone shares its indexes.
 ///
 /// ```
 /// # use bevy_courser::prelude::*;
@@ -92,7 +91,7 @@ impl Grid {
     /// A copy without the indexes, the kept profiles and the search space, as for a history of maps.
     #[must_use]
     pub fn without_indexes(&self) -> Self {
-        Self::from_map(Map::clone(&self.map), self.profile()).with_index_budget(self.map.budget())
+        Self::from_map(self.map.fork(), self.profile()).with_index_budget(self.map.budget())
     }
 
     /// The same cells with another [own profile](Self::profile).

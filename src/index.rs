@@ -10,8 +10,11 @@ mod indexes;
 mod landmarks;
 mod policy;
 mod report;
+mod shareable;
 mod shortcuts;
 
+#[cfg(plugin)]
+pub(crate) use self::indexed_map::MapSnapshot;
 pub use self::report::{IndexReport, IndexRole};
 pub(crate) use self::{
     hub_labels::AgingHubLabels,
@@ -26,7 +29,7 @@ use crate::{
 };
 
 /// Something that is built in slices from one view, and then follows its edits.
-trait Index: Sized {
+trait Index: Clone {
     /// Whether it can serve a view, and has a chance of fitting in so many bytes.
     fn may_fit(view: &View, budget: usize) -> bool;
 

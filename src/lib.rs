@@ -57,6 +57,8 @@
 //! | teleporters, stairs, jumps and slow doors | a [`Link`], and [`HandOver`] |
 //! | fog of war | [`Grid::field_of_view`] |
 //! | agents that never overlap | [`Solid`] |
+//! | units that walk at any angle, and flow round each other | [`FreeMoving`], and [`GroupOrder`] |
+//! | rollback netcode, and undo | a [`Snapshot`] |
 //! | many agents with one goal | a [`FlowField`] |
 //! | turns | [`StepsLeft`], and [`Grid::range`] |
 //! | physics, or a controller of your own | [`SelfMoved`] |
@@ -140,9 +142,9 @@ pub mod prelude {
     #[cfg(plugin)]
     pub use crate::plugin::{
         Agent, Arrived, Avoid, CourserPlugin, CourserSettings, CourserSystems, Displaced,
-        FlowField, Goal, HandOver, Influence, Journey, LinkTo, NavGrid, Obstacle, OnGrid,
-        OutOfSteps, Partition, Paused, Pinned, Rerouted, RightOfWay, RouteFailed, SelfMoved, Solid,
-        StepsLeft, Stuck, TookLink, Waypoints,
+        FlowField, FreeMoving, Goal, GroupOrder, HandOver, Influence, Journey, LinkTo, NavGrid,
+        Obstacle, OnGrid, OutOfSteps, Partition, Paused, Pinned, Rerouted, RightOfWay, RouteFailed,
+        SelfMoved, Solid, Steering, StepsLeft, Stuck, TookLink, Waypoints,
     };
     #[cfg(asset)]
     pub use crate::plugin::{CourserAssetPlugin, MapFailed, MapLoaded, MapSource};
@@ -159,5 +161,6 @@ pub mod prelude {
 #[doc = include_str!("../docs/worlds.md")]
 #[doc = include_str!("../docs/recipes.md")]
 #[doc = include_str!("../docs/crowds.md")]
+#[doc = include_str!("../docs/free-movement.md")]
 #[doc = include_str!("../docs/formats.md")]
 struct Manual;

@@ -99,6 +99,21 @@ impl Map {
         self.journal = Journal::default();
     }
 
+    /// A copy that shares no revision with it.
+    pub fn fork(&self) -> Self {
+        Self {
+            cells: self.cells.clone(),
+            covers: self.covers.clone(),
+            journal: Journal::default(),
+            ..*self
+        }
+    }
+
+    #[cfg(plugin)]
+    pub fn branch_journal(&mut self) {
+        self.journal.branch();
+    }
+
     pub fn set_lattice(&mut self, lattice: Lattice) {
         self.cells.lattice = lattice;
         self.drop_stray_barriers();

@@ -3,12 +3,16 @@
 mod absence;
 mod agent;
 mod crowd;
+mod free_movement;
 #[cfg(gizmos)]
 mod gizmos;
 mod goal;
+mod group_order;
 mod nav_grid;
+mod order;
 mod planner;
 mod reflection;
+mod snapshot;
 
 use bevy_app::prelude::*;
 use bevy_ecs::{
@@ -29,7 +33,9 @@ pub use self::{
         movement::{Moving, OutOfSteps, Paused, StepsLeft, TookLink},
     },
     crowd::{Pinned, RightOfWay, Solid, Stuck},
+    free_movement::{FreeMoving, Steering},
     goal::{Goal, arrival::Arrived, flow_field::FlowField, waypoints::Waypoints},
+    group_order::GroupOrder,
     nav_grid::{
         NavGrid,
         binding::{GridAgents, OnGrid},
@@ -39,6 +45,7 @@ pub use self::{
         obstacle::Obstacle,
     },
     planner::{Rerouted, RouteFailed, diagnostics::CourserDiagnosticsPlugin},
+    snapshot::Snapshot,
 };
 use crate::{map::Profile, route::Route, search::Heuristic};
 
@@ -127,7 +134,10 @@ impl Plugin for CourserPlugin {
             .register_type::<(Agent, SelfMoved, Goal, Journey, Moving, NavGrid, OnGrid, GridAgents)>()
             .register_type::<(Route, Profile, Heuristic, CourserSettings)>()
             .register_type::<(Avoid, FlowField, Obstacle, Paused, Pinned, Solid, StepsLeft, Waypoints)>()
-            .register_type::<(Influence, LinkTo, Partition, RightOfWay)>()
+            .register_type::<(Influence, LinkTo, Partition, RightOfWay, FreeMoving, Steering)>()
+            .init_resource::<order::Spawned>()
+            .init_resource::<goal::adoption::LastAdopted>()
+            .init_resource::<goal::adoption::Unadopted>()
             .init_resource::<absence::Interrupted>()
             .init_resource::<agent::Unchecked>()
             .init_resource::<agent::hand_over::Released>()
@@ -138,6 +148,7 @@ impl Plugin for CourserPlugin {
             .add_observer(agent::hand_over::note_release)
             .add_observer(nav_grid::fixtures::take_off)
             .add_observer(goal::adoption::forget)
+            .add_observer(free_movement::stop_steering)
             .add_observer(nav_grid::obstacle::lift)
             .add_observer(agent::fall_back_on_defaults)
             .configure_sets(self.schedule, (Notice, Plan, Move).chain());
@@ -162,7 +173,9 @@ impl Plugin for CourserPlugin {
             (
                 notice.chain().in_set(Notice),
                 planner::plan_routes.in_set(Plan),
-                (crowd::book_steps, agent::movement::advance).chain().in_set(Move),
+                (crowd::book_steps, agent::movement::advance, free_movement::steer)
+                    .chain()
+                    .in_set(Move),
             ),
         );
         if [FixedPreUpdate.intern(), FixedUpdate.intern(), FixedPostUpdate.intern()]

@@ -38,7 +38,7 @@ use crate::{
 const SMOOTHING_EFFORT: u64 = 6;
 
 /// How far the answer to one request has got.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Query {
     paused: Option<Suspended>,
     /// The nodes taken off the queue since it last began.
@@ -49,6 +49,7 @@ pub(crate) struct Query {
     pub wasted: u64,
 }
 
+#[derive(Clone)]
 struct Suspended {
     /// The map's revision and its indexes' edition. If either changes in a way that matters, the search begins again.
     moment: (Revision, Option<u64>),

@@ -3,9 +3,11 @@
 mod budget;
 mod costs;
 mod crowds;
+mod dodgy;
 mod editing;
 mod features;
 mod flying;
+mod free;
 mod lifelong;
 mod maps;
 mod peers;
@@ -13,6 +15,7 @@ mod plain;
 mod plugin;
 mod routes;
 mod scaling;
+mod snapshots;
 mod storeys;
 mod table;
 mod timing;
@@ -51,6 +54,12 @@ struct Args {
     /// How many of the four kinds of game to play on each
     #[arg(long, default_value = "4")]
     games: usize,
+    /// Only the scenes of `free` whose names contain this
+    #[arg(long, default_value = "")]
+    scenes: String,
+    /// How many agents each of those has
+    #[arg(long, value_delimiter = ',', default_value = "100,1000,10000")]
+    agents: Vec<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -81,6 +90,10 @@ enum Topic {
     Crowds,
     /// Their goals a step, on Guided-PIBT's instances
     Lifelong,
+    /// Agents that walk at any angle, beside `dodgy_2d`
+    Free,
+    /// Taking and restoring snapshots of 1,000 agents
+    Snapshots,
     /// Time and memory as the map grows
     Scaling,
     /// Flow fields and their repair
@@ -117,6 +130,11 @@ fn main() -> Result<()> {
                     lifelong::throughput(folder, &args.instances, args.games)?;
                 }
             }
+            Topic::Free => {
+                free::scenes(&maps, &args.scenes, &args.agents);
+                free::group_orders(&args.agents);
+            }
+            Topic::Snapshots => snapshots::each_size(),
             Topic::Fields => features::fields(&maps),
             Topic::Features => features::questions(),
             Topic::Worlds => {

@@ -44,7 +44,8 @@ impl Commitment {
 
 impl AgentState {
     /// Forgets its changes of mind, for a new order.
-    pub fn uncommit(&mut self) {
+    pub fn take_order(&mut self) {
+        self.intent.order = self.intent.order.wrapping_add(1);
         self.progress.commitment = Commitment::default();
     }
 

@@ -43,7 +43,11 @@ impl Stride {
 }
 
 /// The first thing that a step meets which the profile hands over at.
-fn handed_over(view: &View, Step { from, to, .. }: Step, link: Option<LinkKind>) -> Option<Kind> {
+pub(crate) fn handed_over(
+    view: &View,
+    Step { from, to, .. }: Step,
+    link: Option<LinkKind>,
+) -> Option<Kind> {
     let (body, footprint) = (view.body(), view.footprint());
     let walks = link.is_none() && view.move_between([from, to]).is_some_and(|it| !it.is_leap);
     let corners = view.lattice().corners_of([from, to]);

@@ -3,7 +3,7 @@
 //! A flood spreads from the agent over the cells that the edit has taken, and stops at open ones.
 //! Each of those then claims the flooded cells that it is nearest to, so one flood serves a whole army.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{cmp::Reverse, collections::BinaryHeap, sync::Arc};
 
 use glam::IVec2;
 use rustc_hash::FxHashMap;
@@ -15,16 +15,17 @@ use crate::{
 };
 
 /// A map's terrain and own profile before the latest edits, however many there were.
+#[derive(Clone)]
 pub(crate) struct MapBefore {
     pub revision: Revision,
     bounds: Bounds,
-    terrain: Vec<Terrain>,
+    terrain: Arc<[Terrain]>,
     pub(super) profile: Profile,
 }
 
 impl MapBefore {
     pub fn new(map: &Map, profile: &Profile) -> Self {
-        let (revision, terrain) = (map.journal().revision(), map.cells().terrain.to_vec());
+        let (revision, terrain) = (map.journal().revision(), map.cells().terrain[..].into());
         Self { revision, bounds: map.bounds(), terrain, profile: profile.clone() }
     }
 
@@ -36,7 +37,7 @@ impl MapBefore {
             if let Edit::Terrain { cell, new, .. } = edit
                 && let Some(node) = self.bounds.node(cell)
             {
-                self.terrain[node as usize] = new;
+                Arc::make_mut(&mut self.terrain)[node as usize] = new;
             }
         }
         self.revision = map.journal().revision();

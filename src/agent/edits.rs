@@ -227,8 +227,7 @@ fn buried_at(
         if is_spoilt && can_return && (leaving || leaps) {
             (agent.progress.cell, agent.progress.stride) =
                 (step.from, (!stride.teleports).then(|| stride.reversed()));
-            agent.progress.leave_route();
-            queue.ask(id, agent);
+            agent.replan(id, queue);
         }
     }
     let can_stand = agent.can_stand(map, agent.cell());

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::Vec2;
+
 use crate::{
     geometry::Cell,
     map::Profile,
@@ -20,10 +22,15 @@ use crate::{
 #[repr(C)]
 pub(crate) struct Intent {
     pub(super) status: Status,
+    /// Changes with each new goal.
+    #[cfg_attr(plugin, reflect(ignore))]
+    pub(super) order: u16,
     #[cfg_attr(plugin, reflect(ignore))]
     pub(super) options: SearchOptions,
     #[cfg_attr(plugin, reflect(ignore))]
     pub(super) destination: Option<Destination>,
+    #[cfg_attr(plugin, reflect(ignore))]
+    pub(super) spot: Option<Vec2>,
 }
 
 /// The parts of a [`Request`] that stay from one trip to the next.
@@ -34,6 +41,8 @@ pub(crate) struct SearchOptions {
     /// Never empty.
     pub avoided: Option<Arc<[Cell]>>,
     pub smoothed: bool,
+    /// Whether it walks as a disc. It then rounds the corners of a route that is not smoothed too.
+    pub is_free: bool,
 }
 
 /// The cells that a goal stands for, and how near to get.
@@ -89,6 +98,20 @@ impl Intent {
         self.destination = Some(destination);
     }
 
+    #[inline]
+    pub fn order(&self) -> u16 {
+        self.order
+    }
+
+    #[inline]
+    pub fn spot(&self) -> Option<Vec2> {
+        self.spot
+    }
+
+    pub fn has_range(&self) -> bool {
+        self.destination.as_ref().is_some_and(|it| it.approach.range.is_some())
+    }
+
     /// Whether it has nowhere to go, or no way to get there.
     #[inline]
     pub fn is_idle(&self) -> bool {
@@ -99,13 +122,13 @@ impl Intent {
     pub fn suits_field(&self) -> bool {
         self.destination.as_ref().is_some_and(|it| it.approach == Approach::ON)
             && self.options.avoided.is_none()
-            && !self.options.smoothed
+            && (self.options.is_free || !self.options.smoothed)
     }
 
     /// The search that it would ask for from a cell.
     pub fn request(&self, start: Cell) -> Option<Request> {
         let Destination { goals, approach } = self.destination.clone()?;
-        let SearchOptions { profile, heuristic, avoided, smoothed } = self.options.clone();
+        let SearchOptions { profile, heuristic, avoided, smoothed, .. } = self.options.clone();
         Some(Request {
             start,
             goals,

@@ -21,6 +21,16 @@ impl Pose {
         self.trail.to
     }
 
+    #[inline]
+    pub fn begin_tick(&mut self) {
+        self.trail = Trail::at(self.point());
+    }
+
+    #[inline]
+    pub fn move_to(&mut self, point: Point) {
+        self.trail.to = point;
+    }
+
     /// Where it was some fraction of the way through the last tick.
     #[inline]
     pub fn point_during_tick(&self, fraction: f32) -> Point {

@@ -102,6 +102,17 @@ impl Progress {
         self.stride.as_ref()
     }
 
+    #[inline]
+    pub fn is_on_route(&self) -> bool {
+        self.cursor.leg != Cursor::LOST.leg
+    }
+
+    /// Those of a smoothed route that it has yet to pass.
+    #[inline]
+    pub fn waypoints_ahead<'a>(&self, route: &'a Route) -> &'a [Cell] {
+        route.waypoints.get(self.cursor.waypoint.saturating_add(1)..).unwrap_or_default()
+    }
+
     /// Whether it is making for a place around a goal that was taken.
     #[inline]
     pub fn is_gathering(&self) -> bool {
@@ -124,7 +135,7 @@ impl Progress {
         std::mem::take(&mut self.change)
     }
 
-    pub(super) fn note_change(&mut self, change: WayChange) {
+    pub fn note_change(&mut self, change: WayChange) {
         self.change = self.change.max(change);
     }
 
@@ -206,6 +217,24 @@ impl Progress {
         if route.is_some() {
             self.remaining = (self.remaining + cost).saturating_sub(saved);
         }
+    }
+
+    /// Puts it on a cell from which a detour takes the place of its next few moves, which are legal.
+    pub fn cut_across(&mut self, view: &View, route: &Route, cell: Cell, detour: &Detour) {
+        let commitment = self.commitment;
+        for _ in 0..detour.skipped.0 {
+            self.take_step(view, route);
+        }
+        (self.cell, self.commitment, self.remaining) =
+            (cell, commitment, self.remaining + detour.cost);
+        self.commitment.note_step();
+        self.cursor.detour.extend(detour.moves[..detour.count].iter().rev());
+    }
+
+    /// Puts it on a cell, off any route.
+    pub fn stray_to(&mut self, cell: Cell) {
+        self.cell = cell;
+        self.leave_route();
     }
 
     /// Takes up a route that a crowd has found it, and what that costs apart from cost layers.

@@ -10,8 +10,10 @@ use crate::{
     route::{NoRoute, Route, legs},
 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct RequestQueue {
+    /// Those that have yet to be put in order, with whether each is urgent.
+    new: Vec<(u64, AgentId, bool)>,
     /// Agents with no valid route.
     urgent: VecDeque<AgentId>,
     /// Agents that might do better.
@@ -35,7 +37,7 @@ impl RequestQueue {
         let is_waiting = intent.status == Status::Queued && !was_valid;
         if intent.destination.is_some() && intent.status != Status::Searching && !is_waiting {
             intent.status = Status::Queued;
-            self.urgent.push_back(id);
+            self.new.push((agent.order, id, true));
         }
     }
 
@@ -43,12 +45,16 @@ impl RequestQueue {
     pub fn suggest(&mut self, id: AgentId, agent: &mut AgentState) {
         if matches!(agent.status(), Status::Following | Status::Failed(_)) {
             agent.intent.status = Status::Queued;
-            self.optional.push_back(id);
+            self.new.push((agent.order, id, false));
         }
     }
 
     /// The urgent come first, but one turn in four is for the others.
     pub fn pop(&mut self) -> Option<AgentId> {
+        self.new.sort_by_key(|it| it.0);
+        for (_, id, is_urgent) in self.new.drain(..) {
+            if is_urgent { &mut self.urgent } else { &mut self.optional }.push_back(id);
+        }
         self.popped = self.popped.wrapping_add(1);
         let optional_first =
             self.popped.is_multiple_of(4).then(|| self.optional.pop_front()).flatten();
@@ -62,7 +68,12 @@ impl RequestQueue {
     }
 
     pub fn waiting(&self) -> usize {
-        self.urgent.len() + self.optional.len()
+        self.new.len() + self.urgent.len() + self.optional.len()
+    }
+
+    pub fn rename(&mut self, mut name: impl FnMut(AgentId) -> AgentId) {
+        let new = self.new.iter_mut().map(|it| &mut it.1);
+        new.chain(&mut self.urgent).chain(&mut self.optional).for_each(|id| *id = name(*id));
     }
 }
 

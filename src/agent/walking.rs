@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec4Swizzles};
 
-use super::{AgentState, Hold, Point, Status, Stride, pose::Trail};
+use super::{AgentState, Hold, Point, Stride, pose::Trail};
 use crate::{
     geometry::{Cell, Cost, Step, StepKind},
     index::IndexedMap,
@@ -14,7 +14,7 @@ use crate::{
 const MOST_SKIPPED: usize = 32;
 
 /// A move by the game of so many cells, or more, is a teleport.
-const NUDGE: f32 = 0.25;
+pub(crate) const NUDGE: f32 = 0.25;
 
 /// What holds a solid agent back.
 pub(crate) trait Permit {
@@ -45,8 +45,26 @@ pub(crate) struct Movement<'a, P> {
 impl<P: Permit> Movement<'_, P> {
     /// `took_link` is told of each link that the agent comes out of.
     #[inline]
-    pub fn run(&mut self, agent: &mut AgentState, mut took_link: impl FnMut(Step, LinkKind)) {
-        agent.pose.trail = Trail::at(agent.pose.point());
+    pub fn run(&mut self, agent: &mut AgentState, took_link: impl FnMut(Step, LinkKind)) {
+        agent.pose.begin_tick();
+        self.go_on(agent, took_link);
+    }
+
+    /// Takes one step, from wherever the agent is in its cell to the centre of the next.
+    pub fn run_one(&mut self, agent: &mut AgentState, took_link: impl FnMut(Step, LinkKind)) {
+        if let Some(route) = self.route.take()
+            && agent.progress.stride.is_none()
+            && self.allowance > 0
+            && !agent.is_waiting()
+            && let Some(step) = agent.progress.take_step(&agent.view(self.map), route)
+        {
+            agent.progress.stride = Some(self.stride_for(agent, step, None));
+        }
+        self.go_on(agent, took_link);
+    }
+
+    #[inline]
+    fn go_on(&mut self, agent: &mut AgentState, mut took_link: impl FnMut(Step, LinkKind)) {
         while let Some(mut stride) =
             agent.progress.stride.take().or_else(|| self.next_stride(agent))
         {
@@ -84,19 +102,14 @@ impl<P: Permit> Movement<'_, P> {
             return None;
         }
         let (point, centre) = (agent.pose.point(), self.map.cells().centre(agent.cell()));
-        let time_to =
-            |to: Point| (point.truncate().distance(to.truncate()) * Cost::STEP.0 as f32) as u64;
         // A smoothed route passes through cells off their centres, and can go on from anywhere.
         let smoothed = route.filter(|route| !route.waypoints.is_empty() && !is_solid);
         if point != centre
             && smoothed.and_then(|_| agent.progress.next_step(self.map.lattice(), route)).is_none()
         {
-            return Some(Stride::new(None, [point, centre], time_to(centre)));
+            return Some(Stride::new(None, [point, centre], time_between(point, centre)));
         }
-        if self.allowance == 0
-            || (agent.status() == Status::Searching && !is_solid)
-            || self.steps_left == Some(0)
-        {
+        if self.allowance == 0 || (agent.is_waiting() && !is_solid) || self.steps_left == Some(0) {
             return None;
         }
         let (step, cost) = match &mut self.permit {
@@ -107,25 +120,42 @@ impl<P: Permit> Movement<'_, P> {
             *steps_left -= 1;
             agent.progress.is_on_last_step = *steps_left == 0;
         }
+        Some(self.stride_for(agent, (step, cost), smoothed))
+    }
+
+    #[inline]
+    fn stride_for(
+        &self,
+        agent: &AgentState,
+        (step, cost): (Step, Cost),
+        smoothed: Option<&Route>,
+    ) -> Stride {
         let (lattice, centre) = (self.map.lattice(), self.map.cells().centre(step.to));
+        let point = agent.pose.point();
         let to = smoothed.map_or(centre, |route| {
             centre + agent.progress.aside_on(route).extend(0.0).extend(0.0)
         });
         let time = |by_terrain| {
             Stride::time_of(lattice, step, by_terrain, || Some(cost))
-                .unwrap_or_else(|| time_to(to).max(1))
+                .unwrap_or_else(|| time_between(point, to).max(1))
         };
         let total = time(self.terrain_sets_pace);
         let total = match smoothed.filter(|_| step.kind == StepKind::Walk) {
             Some(_) => {
-                (u128::from(total) * u128::from(time_to(to)) / u128::from(time(false))) as u64
+                (u128::from(total) * u128::from(time_between(point, to)) / u128::from(time(false)))
+                    as u64
             }
             None => total,
         };
         let stride = Stride::new(Some(step), [point, to], total);
         let is_ordinary = step.kind != StepKind::Link && !agent.profile(self.map).has_crossings();
-        Some(if is_ordinary { stride } else { stride.crossing(&agent.view(self.map), step) })
+        if is_ordinary { stride } else { stride.crossing(&agent.view(self.map), step) }
     }
+}
+
+#[inline]
+fn time_between(from: Point, to: Point) -> u64 {
+    (from.truncate().distance(to.truncate()) * Cost::STEP.0 as f32) as u64
 }
 
 impl AgentState {
@@ -153,22 +183,28 @@ impl AgentState {
         cell: Cell,
         point: Point,
     ) -> bool {
-        let is_on_route =
-            cell == self.cell() || route.is_some_and(|route| self.skip_to(map, route, cell));
+        let is_on_route = cell == self.cell()
+            || route
+                .is_some_and(|it| self.skip_along(map, it, cell) || self.is_passing(map, it, cell));
         if is_on_route {
             (self.pose.trail, self.progress.stride) = (Trail::at(point), None);
         }
         is_on_route
     }
 
-    fn skip_to(&mut self, map: &IndexedMap, route: &Route, cell: Cell) -> bool {
+    /// Puts it on a cell that is a little further along its route. `false` if that is not.
+    pub fn skip_along(&mut self, map: &IndexedMap, route: &Route, cell: Cell) -> bool {
         let (view, mut probe) = (self.view(map), self.progress.clone());
         let steps = std::iter::from_fn(|| probe.take_step(&view, route));
-        if steps.take(MOST_SKIPPED).any(|(step, _)| step.to == cell) {
+        let is_ahead = steps.take(MOST_SKIPPED).any(|(step, _)| step.to == cell);
+        if is_ahead {
             self.progress = probe;
-            return true;
         }
-        // A diagonal brushes the cells beside it, and a leap passes over others.
+        is_ahead
+    }
+
+    /// A diagonal brushes the cells beside it, and a leap passes over others.
+    fn is_passing(&self, map: &IndexedMap, route: &Route, cell: Cell) -> bool {
         let next = self
             .progress
             .next_step(route.lattice, Some(route))

@@ -28,6 +28,8 @@ mod readiness;
 mod rerouting;
 mod reservations;
 mod scoring;
+#[cfg(plugin)]
+mod snapshot;
 mod splice;
 mod stall;
 mod steering;
@@ -47,7 +49,12 @@ use slab::Slab;
 )]
 pub(crate) use self::following::CrowdPermit;
 use self::member::Member;
-use super::pibt::AgentIndex;
+#[cfg(plugin)]
+pub(crate) use self::snapshot::CrowdSnapshot;
+use super::{
+    pibt::AgentIndex,
+    right_of_way::{Mobility, Precedence},
+};
 use crate::{
     agent::{AgentId, AgentState, RequestQueue},
     geometry::{Bounds, Cell, Lattice},
@@ -59,10 +66,9 @@ use crate::{
 /// A time on a crowd's clock, or a length of time.
 pub(crate) type Micros = u64;
 
-/// The solid agents of one grid, wherever the caller keeps them. Their order decides ties.
+/// The solid agents of one grid, wherever the caller keeps them.
 pub(crate) trait Agents {
     fn edit<T>(&mut self, id: AgentId, edit: impl FnOnce(Participant) -> T) -> Option<T>;
-    fn each(&mut self, visit: impl FnMut(Participant));
 }
 
 /// One solid agent, and what the game allows it in this tick.
@@ -90,23 +96,6 @@ impl Participant<'_> {
     fn has_valid_route(&self) -> bool {
         self.route.is_some() && self.state.progress.is_valid() && !self.state.intent.is_idle()
     }
-}
-
-/// An agent pushes only those of its own side that are no heavier.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Precedence {
-    pub weight: u8,
-    pub side: u8,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mobility {
-    /// It can be pushed.
-    Yielding,
-    /// It moves only for its own goal.
-    Pinned,
-    /// It takes no step at all.
-    Frozen,
 }
 
 /// What a crowd tells its caller of an agent.

@@ -3,6 +3,7 @@
 use super::{Field, Seeds};
 use crate::{graph::Direction, index::IndexedMap, map::Profile, tiles::Fill};
 
+#[derive(Clone)]
 pub(crate) struct Refill {
     /// It has the revision at which the filling began.
     field: Field,

@@ -4,7 +4,7 @@ use super::View;
 use crate::geometry::{Cell, Node};
 
 /// The nodes at which a unit would cover a cell that it avoids, in order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Avoided(Vec<Node>);
 
 impl Avoided {

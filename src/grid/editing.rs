@@ -61,12 +61,12 @@ impl Grid {
         cells: impl IntoIterator<Item = impl IntoCell<F>>,
         terrain: Terrain,
     ) {
-        let (map, views) = self.map.edit();
-        let nodes = cells
-            .into_iter()
-            .filter_map(|cell| map.bounds().node(map.lattice().cell(cell)))
-            .collect();
-        map.cover(key, nodes, terrain, views);
+        let nodes: Vec<_> =
+            cells.into_iter().filter_map(|cell| self.bounds().node(self.cell(cell))).collect();
+        if !self.map.has_cover(key, &nodes, terrain) {
+            let (map, views) = self.map.edit();
+            map.cover(key, nodes, terrain, views);
+        }
     }
 
     /// Takes away what was [laid](Self::cover) with a key.

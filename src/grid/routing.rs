@@ -116,6 +116,7 @@ impl Heuristic {
 /// assert_eq!(route.step_count(), 499);
 /// # Ok::<(), NoRoute>(())
 /// ```
+#[derive(Clone)]
 #[doc(alias("time slicing", "incremental"))]
 pub struct Search {
     request: Request,

@@ -1,8 +1,13 @@
 //! A map together with its kept views and their indexes, which every edit keeps in step.
 
+#[cfg(plugin)]
+mod snapshot;
+
 use std::ops::Deref;
 
-use super::{Indexes, Urgency};
+#[cfg(plugin)]
+pub(crate) use self::snapshot::MapSnapshot;
+use super::{Indexes, Urgency, shareable::Shareable};
 use crate::{
     geometry::{Cell, Node},
     graph::{Body, View},
@@ -13,9 +18,8 @@ use crate::{
 };
 
 /// All that a question reads.
-#[derive(Clone)]
 pub(crate) struct IndexedMap {
-    map: Map,
+    map: Shareable<Map>,
     /// That of the map's own profile comes first.
     views: Vec<IndexedView>,
     /// The bytes that the indexes of all views may take.
@@ -26,14 +30,14 @@ pub(crate) struct IndexedMap {
 
 #[derive(Clone)]
 pub(crate) struct IndexedView {
-    view: View<'static>,
+    view: Shareable<View<'static>>,
     indexes: Indexes,
 }
 
 impl IndexedView {
     fn new(profile: &Profile, cells: &Cells) -> Self {
         let view = View::kept(profile, cells);
-        Self { indexes: Indexes::new(&view), view }
+        Self { indexes: Indexes::new(&view), view: Shareable::new(view) }
     }
 }
 
@@ -64,6 +68,12 @@ impl<'a> ViewRef<'a> {
     #[inline]
     pub fn indexes(&self) -> Option<&'a Indexes> {
         if let Self::Kept(kept) = self { Some(&kept.indexes) } else { None }
+    }
+
+    #[cfg(plugin)]
+    #[inline]
+    pub fn kept(&self) -> Option<&'a View<'static>> {
+        if let Self::Kept(kept) = self { Some(&kept.view) } else { None }
     }
 
     /// `None` if it cannot be searched by tiles.
@@ -117,11 +127,25 @@ impl Deref for IndexedMap {
     }
 }
 
+/// A copy goes its own way, so it shares no revision with the original.
+impl Clone for IndexedMap {
+    fn clone(&self) -> Self {
+        let (pool, tile_pool) = (self.pool.clone(), self.tile_pool.clone());
+        Self {
+            map: Shareable::new(self.map.fork()),
+            views: self.views.clone(),
+            budget: self.budget,
+            pool,
+            tile_pool,
+        }
+    }
+}
+
 impl IndexedMap {
     pub fn new(map: Map, profile: &Profile, budget: usize) -> Self {
         Self {
             views: vec![IndexedView::new(profile, map.cells())],
-            map,
+            map: Shareable::new(map),
             budget,
             pool: Pool::default(),
             tile_pool: Pool::default(),
@@ -173,7 +197,7 @@ impl IndexedMap {
     /// The kept view of a profile, or of the map's own.
     #[inline]
     pub fn kept(&self, profile: Option<&Profile>) -> Option<(&View<'static>, &Indexes)> {
-        self.find(profile).map(|kept| (&kept.view, &kept.indexes))
+        self.find(profile).map(|kept| (&*kept.view, &kept.indexes))
     }
 
     /// The view of a profile, or of the map's own.

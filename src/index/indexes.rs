@@ -2,12 +2,16 @@
 
 use std::{
     borrow::Cow,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
 use super::{
     AgingHubLabels, Index, Landmarks, Urgency,
     policy::{Build, Policy},
+    shareable::Shareable,
     shortcuts::Shortcuts,
 };
 use crate::{
@@ -20,9 +24,10 @@ use crate::{
 };
 
 /// At most one of them is being built at a time.
+#[derive(Clone)]
 pub(crate) struct Indexes {
     hub_labels: Slot<AgingHubLabels>,
-    landmarks: Slot<Landmarks>,
+    landmarks: Slot<Arc<Landmarks>>,
     /// `None` for moves that tiles cannot hold.
     pub(super) tiles: Option<TileIndex>,
     pub(super) shortcuts: Shortcuts,
@@ -34,6 +39,7 @@ pub(crate) struct Indexes {
 }
 
 /// An index, and the build of its successor.
+#[derive(Clone)]
 struct Slot<I> {
     built: Option<I>,
     job: Option<Job<Option<I>>>,
@@ -65,30 +71,14 @@ impl<I: Index> Slot<I> {
 
 impl Indexes {
     pub(super) fn new(view: &View) -> Self {
-        Self::unbuilt(TileIndex::new(view), Shortcuts::new(view))
-    }
-
-    fn unbuilt(tiles: Option<TileIndex>, shortcuts: Shortcuts) -> Self {
         Self {
-            tiles,
-            shortcuts,
+            tiles: TileIndex::new(view),
+            shortcuts: Shortcuts::new(view),
             hub_labels: Slot::EMPTY,
             landmarks: Slot::EMPTY,
             regions_job: None,
             edition: fresh_edition(),
             policy: Policy::default(),
-        }
-    }
-}
-
-/// A copy shares the hub labels and the tiles' tables. It leaves the landmarks, which edits change and are slow to copy.
-impl Clone for Indexes {
-    fn clone(&self) -> Self {
-        let hub_labels = Slot { built: self.hub_labels.built.clone(), job: None };
-        Self {
-            hub_labels,
-            policy: self.policy.clone(),
-            ..Self::unbuilt(self.tiles.clone(), self.shortcuts.clone())
         }
     }
 }
@@ -106,7 +96,7 @@ impl Indexes {
 
     #[inline]
     pub fn landmarks(&self) -> Option<&Landmarks> {
-        self.landmarks.built.as_ref()
+        self.landmarks.built.as_deref()
     }
 
     /// Changes when the landmarks are built or lost, which a paused search must not miss.
@@ -161,7 +151,7 @@ impl Indexes {
     /// Builds whatever the policy says is due, until the work runs out.
     pub(super) fn upkeep(
         &mut self,
-        view: &mut View,
+        view: &mut Shareable<View>,
         budget: usize,
         urgency: Urgency,
         work: &mut u64,
@@ -210,7 +200,7 @@ impl Indexes {
         self.tiles.iter_mut().for_each(|tiles| tiles.upkeep(view, spare, prepares, work));
     }
 
-    fn build_regions(&mut self, view: &mut View, work: &mut u64) {
+    fn build_regions(&mut self, view: &mut Shareable<View>, work: &mut u64) {
         let (job, flipped) = self.regions_job.get_or_insert_with(|| {
             *work = work.saturating_sub(view.node_count() as u64 / 16);
             let (regions, view) =

@@ -5,6 +5,7 @@
 //! dearer ground and cost layers keep that so, and an edit that breaks it is mended by lowering rows.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::{
     Index,
@@ -35,6 +36,7 @@ pub(crate) struct GoalDistances {
     to: [i32; LANDMARKS],
 }
 
+#[derive(Clone)]
 pub(crate) struct Landmarks {
     /// Counted from the view's first cell.
     pub(super) cells: Vec<Cell>,
@@ -44,7 +46,8 @@ pub(crate) struct Landmarks {
     unit: u64,
 }
 
-impl Index for Landmarks {
+/// Copies share them until an edit lowers a row.
+impl Index for Arc<Landmarks> {
     fn may_fit(view: &View, budget: usize) -> bool {
         let rows = view.node_count() * directions(view).len();
         rows.saturating_mul(size_of::<Row>()) <= budget && view.has_open_cell()
@@ -59,7 +62,7 @@ impl Index for Landmarks {
             view.regions.as_ref().and_then(|it| it.first_of_largest()).unwrap_or(0),
             view.snapshot(),
         );
-        Job::new(async move |meter| Some(Self::measure(&view, seed, meter).await))
+        Job::new(async move |meter| Some(Landmarks::measure(&view, seed, meter).await.into()))
     }
 
     /// They are none the worse for a wall.
@@ -74,7 +77,8 @@ impl Index for Landmarks {
 
     fn follow(&mut self, view: &View, effect: Effect) -> bool {
         let mut to_mend = self.directions.iter().filter(|_| effect.is_cheaper);
-        self.catch_up(view) && to_mend.all(|&direction| self.lower(view, effect.cell, direction))
+        self.catch_up(view)
+            && to_mend.all(|&direction| Arc::make_mut(self).lower(view, effect.cell, direction))
     }
 
     fn bytes(&self) -> usize {

@@ -3,7 +3,10 @@
 //! Searches count the work that an index would have saved. An index is built once that comes near
 //! to what building it takes, so a map that is rarely asked, or never at rest, pays for none.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+};
 
 use super::{AgingHubLabels, Index, Indexes, Landmarks};
 use crate::graph::View;
@@ -51,7 +54,11 @@ struct History {
 
 impl Clone for Policy {
     fn clone(&self) -> Self {
-        Self { history: self.history.clone(), ..Self::default() }
+        Self {
+            demand: self.demand.load(Relaxed).into(),
+            landmarks_asked: self.landmarks_asked.load(Relaxed).into(),
+            history: self.history.clone(),
+        }
     }
 }
 
@@ -121,7 +128,7 @@ impl Policy {
         }
         if landmarks.is_none()
             && self.landmarks_asked.load(Relaxed)
-            && Landmarks::may_fit(view, budget)
+            && Arc::<Landmarks>::may_fit(view, budget)
         {
             return Some(Build::Landmarks);
         }
@@ -138,9 +145,10 @@ impl Policy {
             return None;
         }
         let doublings = history.landmarks_lost.min(6) + if landmarks.is_some() { 3 } else { 0 };
-        let is_earned = 2 * history.demand_since_landmarks >= Landmarks::effort(view) << doublings;
+        let is_earned =
+            2 * history.demand_since_landmarks >= Arc::<Landmarks>::effort(view) << doublings;
         let is_stale = landmarks.is_none() || history.edited_since_landmarks;
-        (is_stale && (now || is_earned) && Landmarks::may_fit(view, budget))
+        (is_stale && (now || is_earned) && Arc::<Landmarks>::may_fit(view, budget))
             .then_some(Build::Landmarks)
     }
 }

@@ -46,6 +46,16 @@ impl Map {
         self.covers.by_key.insert(key, (terrain, nodes));
     }
 
+    pub fn has_cover(&self, key: u64, nodes: &[Node], terrain: Terrain) -> bool {
+        self.covers.by_key.get(&key).is_some_and(|it| it.0 == terrain && it.1 == nodes)
+    }
+
+    #[cfg(plugin)]
+    pub fn rename_cover(&mut self, [old, new]: [u64; 2]) {
+        let cover = self.covers.by_key.remove(&old);
+        self.covers.by_key.extend(cover.map(|it| (new, it)));
+    }
+
     pub fn uncover(&mut self, key: u64, follower: &mut impl Follower) {
         let (terrain, nodes) = self.covers.by_key.remove(&key).unwrap_or_default();
         for node in nodes {

@@ -13,6 +13,8 @@ use crate::geometry::{Cell, Cost};
 pub struct Revision {
     grid: u64,
     edits: u64,
+    /// Tells apart the edits made before and after the grid was rolled back.
+    branch: u64,
 }
 
 impl Revision {
@@ -86,8 +88,13 @@ pub enum Edit {
     },
 }
 
+#[derive(Clone)]
 pub(crate) struct Journal {
     revision: Revision,
+    /// That of the next edit.
+    branch: u64,
+    /// The last revision of each earlier branch that is still remembered.
+    forks: Vec<Revision>,
     recent: VecDeque<Edit>,
 }
 
@@ -105,28 +112,37 @@ impl Journal {
             self.recent.pop_front();
         }
         self.recent.push_back(edit);
-        self.revision.edits += 1;
+        (self.revision.edits, self.revision.branch) = (self.revision.edits + 1, self.branch);
+    }
+
+    /// Makes the edits to come differ from any that once followed this moment.
+    #[cfg(plugin)]
+    pub(super) fn branch(&mut self) {
+        let now = self.revision;
+        self.forks
+            .retain(|it| it.edits < now.edits && now.edits - it.edits <= Self::CAPACITY as u64);
+        self.forks.push(now);
+        self.branch = unique();
     }
 
     /// `None` if they are no longer all known.
     pub fn since(&self, earlier: Revision) -> Option<impl Iterator<Item = Edit> + Clone> {
         let count = usize::try_from(self.revision.edits.checked_sub(earlier.edits)?).ok()?;
         let first = self.recent.len().checked_sub(count)?;
-        (earlier.grid == self.revision.grid).then(|| self.recent.range(first..).copied())
+        let end = self.forks.iter().find(|it| it.edits >= earlier.edits).unwrap_or(&self.revision);
+        (earlier.grid == self.revision.grid && earlier.branch == end.branch)
+            .then(|| self.recent.range(first..).copied())
     }
 }
 
 impl Default for Journal {
     fn default() -> Self {
-        static GRIDS: AtomicU64 = AtomicU64::new(0);
-        let grid = GRIDS.fetch_add(1, Ordering::Relaxed);
-        Self { revision: Revision { grid, edits: 0 }, recent: VecDeque::new() }
+        let revision = Revision { grid: unique(), edits: 0, branch: 0 };
+        Self { revision, branch: 0, forks: Vec::new(), recent: VecDeque::new() }
     }
 }
 
-/// A copy of a grid goes its own way, so it shares no revision with the original.
-impl Clone for Journal {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
+fn unique() -> u64 {
+    static COUNT: AtomicU64 = AtomicU64::new(1);
+    COUNT.fetch_add(1, Ordering::Relaxed)
 }

@@ -2,21 +2,24 @@
 //!
 //! The plugin's queries miss all that happens to a disabled entity, so it is looked at afresh.
 
-use bevy_ecs::{entity_disabling::Disabled, prelude::*};
+use bevy_ecs::{entity::MapEntities, entity_disabling::Disabled, prelude::*};
 use bevy_transform::components::Transform;
 
 use super::{
     Goal, Journey, NavGrid,
     agent::{Unchecked, hand_over::Released},
     nav_grid::{fixtures::Fittings, obstacle::Covers},
+    order::InOrder,
     planner::Planner,
 };
 use crate::{OnAdd, OnRemove, route::Route};
 
 /// What has happened since the last tick.
-#[derive(Resource, Default)]
+#[derive(Resource, MapEntities, Clone, Default)]
 pub(super) struct Interrupted {
+    #[entities]
     enabled: Vec<Entity>,
+    #[entities]
     unrouted: Vec<Entity>,
 }
 
@@ -56,7 +59,7 @@ pub(super) fn resume(
     mut interrupted: ResMut<Interrupted>,
     mut agents: Query<(&mut Journey, &mut Transform, Has<Route>)>,
     mut grids: Query<(&NavGrid, &mut Planner)>,
-    mut commands: Commands,
+    mut commands: InOrder,
 ) {
     let Interrupted { enabled, unrouted } = &mut *interrupted;
     let all =
@@ -69,7 +72,10 @@ pub(super) fn resume(
         };
         if was_disabled {
             if let Some(from) = journey.state.resume(entity.into(), &nav.map, &mut planner.queue) {
-                commands.trigger(journey.show_displaced(entity, from, nav, &mut transform));
+                commands.trigger(
+                    journey.state.order,
+                    journey.show_displaced(entity, from, nav, &mut transform),
+                );
             }
         } else if !has_route && !journey.state.intent.is_idle() {
             // The plugin takes routes away too, but only from those that arrive, stop or fail.

@@ -11,12 +11,17 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
 use bevy_time::Time;
 use bevy_transform::components::Transform;
+use glam::Quat;
 
 use self::journey::Journey;
-use super::{CourserSettings, NavGrid, Solid, planner::Planner};
+use super::{
+    CourserSettings, FreeMoving, NavGrid, OnGrid, Solid, goal::adoption::Unadopted,
+    nav_grid::edits::LastSeen, order::SpawnOrder, planner::Planner,
+};
 use crate::{
     OnRemove,
     agent::{AgentId, SearchOptions},
+    crowd::free,
     geometry::{Cell, Cost},
     map::Profile,
     search::Heuristic,
@@ -39,7 +44,7 @@ use crate::{
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[require(Transform, Journey)]
+#[require(Transform, Journey, SpawnOrder)]
 #[non_exhaustive]
 pub struct Agent {
     /// Straight steps, or leaps, a second. At zero, below it or NaN, the agent stands still.
@@ -63,6 +68,14 @@ impl Agent {
     #[inline]
     pub(super) fn allowance(&self, time: &Time) -> u64 {
         (f64::from(self.speed) * (time.delta_secs_f64() * Cost::STEP.0 as f64)).round() as u64
+    }
+
+    pub(super) fn face(&self, transform: &mut Mut<Transform>, wanted: Option<Quat>, seconds: f32) {
+        if let Some(wanted) = wanted {
+            let turned =
+                transform.rotation.rotate_towards(wanted, (self.turn_rate * seconds).min(4.0));
+            transform.rotation = turned.normalize();
+        }
     }
 
     /// Turns [`smooth`](Self::smooth) on.
@@ -107,42 +120,58 @@ pub struct SelfMoved;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Avoid(pub Vec<Cell>);
 
+type Options = (
+    Option<&'static Profile>,
+    Option<&'static Heuristic>,
+    Option<&'static Avoid>,
+    &'static Agent,
+    Has<Solid>,
+    Option<&'static FreeMoving>,
+);
+
+type OtherOptions = Or<(
+    Changed<Profile>,
+    Changed<Heuristic>,
+    Changed<Avoid>,
+    Changed<Agent>,
+    Added<Solid>,
+    Changed<FreeMoving>,
+    Changed<OnGrid>,
+)>;
+
 /// Reroutes agents whose search options are not those that they planned with.
 pub(super) fn adopt_options(
     settings: Res<CourserSettings>,
-    mut grids: Query<(&NavGrid, &mut Planner)>,
-    mut agents: Query<(
-        Entity,
-        &mut Journey,
-        Option<&Profile>,
-        Option<&Heuristic>,
-        Option<&Avoid>,
-        &Agent,
-        Has<Solid>,
-        &mut Transform,
-    )>,
-    changed: Query<
-        Entity,
-        Or<(Changed<Profile>, Changed<Heuristic>, Changed<Avoid>, Changed<Agent>, Added<Solid>)>,
-    >,
-    mut unchecked: ResMut<Unchecked>,
+    mut grids: Query<(Entity, &NavGrid, &LastSeen, &mut Planner)>,
+    mut agents: Query<(Entity, &mut Journey, &mut Transform, Option<&OnGrid>, Options)>,
+    changed: Query<Entity, OtherOptions>,
+    (mut unchecked, mut unadopted): (ResMut<Unchecked>, ResMut<Unadopted>),
 ) {
-    if settings.is_changed() {
+    // The profile of one that walks freely goes by its grid's.
+    if settings.is_changed() || grids.iter().any(|(_, nav, seen, _)| !seen.is_the_same_grid(nav)) {
         unchecked.0.extend(agents.iter().map(|(agent, ..)| agent));
     } else {
         unchecked.0.extend(&changed);
     }
+    unadopted.0.extend(&unchecked.0);
+    let only = grids.single().ok().map(|(grid, ..)| grid);
     for entity in unchecked.0.drain(..) {
-        let Ok((_, mut journey, profile, heuristic, avoid, agent, is_solid, mut transform)) =
-            agents.get_mut(entity)
-        else {
+        let Ok((_, mut journey, mut transform, on_grid, options)) = agents.get_mut(entity) else {
             continue;
         };
-        let (heuristic, avoided) =
-            (heuristic.unwrap_or(&settings.heuristic), avoid.map_or(&[][..], |it| &it.0));
-        let (old, smoothed) = (journey.state.intent.options(), agent.smooth && !is_solid);
-        if (old.profile.as_ref(), &old.heuristic, old.avoided(), old.smoothed)
-            == (profile, heuristic, avoided, smoothed)
+        let (profile, heuristic, avoid, agent, is_solid, free) = options;
+        let widened = free.and_then(|free| {
+            let grid = journey.binding.clone().choose(on_grid, |it| grids.contains(it), only)?;
+            let (nav, radius) = (grids.get(grid).ok()?.1, free::Limits::radius(free.radius));
+            free::profile_for(radius, profile.unwrap_or(nav.profile()), nav.shape())
+        });
+        let (profile, heuristic) =
+            (widened.as_ref().or(profile), heuristic.unwrap_or(&settings.heuristic));
+        let (avoided, is_free) = (avoid.map_or(&[][..], |it| &it.0), free.is_some() && is_solid);
+        let (old, smoothed) =
+            (journey.state.intent.options(), is_free || (agent.smooth && !is_solid));
+        if (old.profile.as_ref(), &old.heuristic, old.avoided(), old.smoothed, old.is_free)
+            == (profile, heuristic, avoided, smoothed, is_free)
         {
             continue;
         }
@@ -155,8 +184,11 @@ pub(super) fn adopt_options(
             heuristic: heuristic.clone(),
             avoided,
             smoothed,
+            is_free,
         });
-        if let Some((nav, mut planner)) = journey.grid().and_then(|grid| grids.get_mut(grid).ok()) {
+        if let Some((_, nav, _, mut planner)) =
+            journey.grid().and_then(|grid| grids.get_mut(grid).ok())
+        {
             if has_other_profile {
                 journey.state.check_footing(&nav.map);
             }
@@ -180,12 +212,12 @@ impl From<AgentId> for Entity {
 }
 
 /// Agents for [`adopt_options`] to look at.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub(super) struct Unchecked(pub Vec<Entity>);
 
 /// Change detection misses a removal, and `RemovedComponents` can expire between two ticks.
 pub(super) fn fall_back_on_defaults(
-    removed: OnRemove<(Profile, Heuristic, Avoid, Solid)>,
+    removed: OnRemove<(Profile, Heuristic, Avoid, Solid, FreeMoving)>,
     mut unchecked: ResMut<Unchecked>,
 ) {
     unchecked.0.push(removed.entity);

@@ -6,13 +6,14 @@ use bevy_time::Time;
 use bevy_transform::components::Transform;
 
 use super::{
-    Agent, CourserSettings, Journey, Moving, NavGrid, Paused, Rerouted, SelfMoved, StepsLeft,
-    planner::Planner,
+    Agent, CourserSettings, FreeMoving, Journey, Moving, NavGrid, Paused, Rerouted, SelfMoved,
+    StepsLeft, order::InOrder, planner::Planner,
 };
 use crate::{
     agent::AgentId,
-    crowd::live::{
-        Agents, Crowd, CrowdEvent, Micros, Mobility, Participant, Precedence, Surroundings,
+    crowd::{
+        live::{Agents, Crowd, CrowdEvent, Micros, Participant, Surroundings},
+        right_of_way::{Mobility, Precedence},
     },
     geometry::Cell,
     route::Route,
@@ -127,13 +128,13 @@ pub(super) struct SolidAgent {
     pinned: Has<Pinned>,
     paused: Has<Paused>,
     self_moved: Has<SelfMoved>,
+    moving: Has<Moving>,
 }
 
 impl SolidAgentItem<'_, '_> {
     /// It leaves `Journey` unmarked: whatever a game can see of a change follows in a move or a search.
     #[inline]
     fn participant(&mut self, time: &Time) -> Participant<'_> {
-        let RightOfWay { weight, side } = self.right_of_way.copied().unwrap_or_default();
         let journey = self.journey.bypass_change_detection();
         Participant {
             id: self.entity.into(),
@@ -142,17 +143,32 @@ impl SolidAgentItem<'_, '_> {
             route: self.route,
             step_time: Micros::from((1e6 / self.agent.speed) as u32).max(elapsed(time)).max(1),
             terrain_sets_pace: self.agent.terrain_sets_pace,
-            precedence: Precedence { weight, side },
+            precedence: self.right_of_way.copied().unwrap_or_default().into(),
             allowance: self.agent.allowance(time),
             patience: self.solid.patience,
             steps_left: self.steps_left.map(|left| left.0),
-            mobility: match self.agent.speed > 0.0 && !self.paused && !self.self_moved {
-                false => Mobility::Frozen,
-                true if self.pinned => Mobility::Pinned,
-                true => Mobility::Yielding,
-            },
+            mobility: mobility(
+                self.agent.speed > 0.0 && !self.paused && !self.self_moved,
+                self.pinned,
+            ),
             is_self_moved: self.self_moved,
         }
+    }
+}
+
+impl From<RightOfWay> for Precedence {
+    #[inline]
+    fn from(RightOfWay { weight, side }: RightOfWay) -> Self {
+        Self { weight, side }
+    }
+}
+
+#[inline]
+pub(super) fn mobility(can_move: bool, is_pinned: bool) -> Mobility {
+    match can_move {
+        false => Mobility::Frozen,
+        true if is_pinned => Mobility::Pinned,
+        true => Mobility::Yielding,
     }
 }
 
@@ -160,24 +176,15 @@ fn elapsed(time: &Time) -> Micros {
     time.delta().as_micros() as Micros
 }
 
-struct SolidsOn<'a, 'w, 's> {
-    grid: Entity,
+struct Solids<'a, 'w, 's> {
     query: &'a mut Query<'w, 's, SolidAgent>,
     time: &'a Time,
 }
 
-impl Agents for SolidsOn<'_, '_, '_> {
+impl Agents for Solids<'_, '_, '_> {
+    #[inline]
     fn edit<T>(&mut self, id: AgentId, edit: impl FnOnce(Participant) -> T) -> Option<T> {
         Some(edit(self.query.get_mut(id.into()).ok()?.participant(self.time)))
-    }
-
-    #[inline]
-    fn each(&mut self, mut visit: impl FnMut(Participant)) {
-        for mut agent in
-            self.query.iter_mut().filter(|agent| agent.journey.grid() == Some(self.grid))
-        {
-            visit(agent.participant(self.time));
-        }
     }
 }
 
@@ -186,41 +193,36 @@ impl Agents for SolidsOn<'_, '_, '_> {
 pub(super) struct Reporter<'w, 's> {
     events: Local<'s, Vec<(AgentId, CrowdEvent)>>,
     transforms: Query<'w, 's, &'static mut Transform>,
-    commands: Commands<'w, 's>,
+    commands: InOrder<'w, 's>,
 }
 
 impl Reporter<'_, '_> {
     fn report(&mut self, nav: &NavGrid, solids: &mut Query<SolidAgent>) {
         for (id, event) in self.events.drain(..) {
-            let entity = id.into();
+            let Ok(mut agent) = solids.get_mut(id.into()) else { continue };
+            let (entity, order) = (agent.entity, agent.journey.state.order);
             match event {
                 CrowdEvent::Displaced { from } => {
-                    if let (Ok(mut agent), Ok(mut transform)) =
-                        (solids.get_mut(entity), self.transforms.get_mut(entity))
-                    {
-                        self.commands.trigger(agent.journey.show_displaced(
-                            entity,
-                            from,
-                            nav,
-                            &mut transform,
-                        ));
+                    if let Ok(mut transform) = self.transforms.get_mut(entity) {
+                        let displaced =
+                            agent.journey.show_displaced(entity, from, nav, &mut transform);
+                        self.commands.trigger(order, displaced);
                     }
                 }
-                CrowdEvent::Rerouted => self.commands.trigger(Rerouted { entity }),
-                CrowdEvent::Stuck(cell) => self.commands.trigger(Stuck { entity, cell }),
-                CrowdEvent::Woken => _ = self.commands.entity(entity).try_insert_if_new(Moving),
+                CrowdEvent::Rerouted => self.commands.trigger(order, Rerouted { entity }),
+                CrowdEvent::Stuck(cell) => self.commands.trigger(order, Stuck { entity, cell }),
+                CrowdEvent::Woken if !agent.moving => self.commands.insert(order, entity, Moving),
+                CrowdEvent::Woken => {}
             }
         }
     }
 }
 
-/// Agents are numbered in the order of the first query, and their numbers break ties. Bevy's order
-/// follows the components that a query fetches, so changing those changes how games play out.
 pub(super) fn update_members(
     time: Res<Time>,
     mut grids: Query<(Entity, &mut NavGrid, &mut GridCrowd, &mut Planner)>,
     mut queries: ParamSet<(
-        Query<(Entity, &Journey), (With<Solid>, With<Agent>)>,
+        Query<(Entity, &Journey), (With<Solid>, With<Agent>, Without<FreeMoving>)>,
         Query<SolidAgent>,
     )>,
     mut reporter: Reporter,
@@ -236,7 +238,7 @@ pub(super) fn update_members(
         for agent in newcomers.iter().filter_map(|&id| solids.get(id.into()).ok()) {
             planner.keep_profile(&mut nav, &agent.journey.state);
         }
-        let agents = &mut SolidsOn { grid, query: &mut solids, time: &time };
+        let agents = &mut Solids { query: &mut solids, time: &time };
         let around = Surroundings {
             map: &nav.map,
             agents,
@@ -251,12 +253,12 @@ pub(super) fn update_members(
 pub(super) fn book_steps(
     time: Res<Time>,
     settings: Res<CourserSettings>,
-    mut grids: Query<(Entity, &NavGrid, &mut GridCrowd, &mut Planner)>,
+    mut grids: Query<(&NavGrid, &mut GridCrowd, &mut Planner)>,
     mut solids: Query<SolidAgent>,
     mut reporter: Reporter,
 ) {
-    for (grid, nav, mut crowd, mut planner) in &mut grids {
-        let agents = &mut SolidsOn { grid, query: &mut solids, time: &time };
+    for (nav, mut crowd, mut planner) in &mut grids {
+        let agents = &mut Solids { query: &mut solids, time: &time };
         let around = Surroundings {
             map: &nav.map,
             agents,
@@ -266,7 +268,7 @@ pub(super) fn book_steps(
         let spent = crowd.0.book_steps(around, elapsed(&time), settings.budget);
         planner.owed += spent;
         let routes = crowd.0.take_routes().map(|(id, route)| (Entity::from(id), route));
-        super::planner::hand_out(routes.collect(), &mut reporter.commands);
+        super::planner::hand_out(routes.collect(), &mut reporter.commands.first);
         reporter.report(nav, &mut solids);
     }
 }

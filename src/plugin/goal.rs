@@ -199,6 +199,6 @@ impl Goal {
     }
 
     fn can_move(&self) -> bool {
-        !matches!(self.place, Place::Cell(_) | Place::Cells(_) | Place::Route(..))
+        matches!(self.place, Place::Entities(_) | Place::Flow(_))
     }
 }

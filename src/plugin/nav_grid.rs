@@ -18,8 +18,8 @@ use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use glam::Affine3A;
 
-use self::edits::LastSeen;
-use super::{crowd::GridCrowd, planner::Planner};
+use self::{edits::LastSeen, influence::Written};
+use super::{crowd::GridCrowd, free_movement::GridDiscs, order::SpawnOrder, planner::Planner};
 use crate::{
     geometry::{IntoCell, Layout},
     grid::Grid,
@@ -49,7 +49,7 @@ use crate::{
 #[derive(Component, Reflect, Clone, Debug, Default)]
 #[reflect(Component, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[require(GridCrowd, Planner, LastSeen)]
+#[require(GridCrowd, GridDiscs, Planner, LastSeen, SpawnOrder, Written)]
 pub struct NavGrid {
     grid: Grid,
     /// Where its cells lie.
@@ -60,7 +60,7 @@ pub struct NavGrid {
 }
 
 /// From the grid's space to another, and back.
-type Placement = [Affine3A; 2];
+pub(super) type Placement = [Affine3A; 2];
 
 impl NavGrid {
     /// A grid with the default [`Layout`].

@@ -6,11 +6,13 @@
 pub(super) mod diagnostics;
 mod lane;
 
-use bevy_ecs::{bundle::NoBundleEffect, prelude::*};
+use bevy_ecs::{bundle::NoBundleEffect, entity::MapEntities, prelude::*};
 use bevy_tasks::{ComputeTaskPool, TaskPool};
 
 use self::lane::Lane;
-use super::{CourserSettings, FlowField, Journey, Moving, NavGrid, Solid, StepsLeft};
+use super::{
+    CourserSettings, FlowField, Journey, Moving, NavGrid, Solid, StepsLeft, order::InOrder,
+};
 use crate::{
     agent::{AgentState, Answer, RequestQueue, Status},
     field::Refill,
@@ -47,7 +49,8 @@ pub struct RouteFailed {
 }
 
 /// The searches of one grid.
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default)]
+#[component(clone_behavior = Ignore, map_entities)]
 pub(super) struct Planner {
     pub queue: RequestQueue,
     lanes: [Lane; LANES],
@@ -63,6 +66,16 @@ pub(super) struct Planner {
     pub owed: u64,
     /// The searches finished and the work done, since diagnostics last asked.
     pub tally: [u64; 2],
+}
+
+impl MapEntities for Planner {
+    fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
+        self.queue.rename(|id| mapper.get_mapped(id.into()).into());
+        let paused = self.lanes.iter_mut().filter_map(|lane| Some(&mut lane.paused.as_mut()?.0));
+        paused
+            .chain(self.refill.as_mut().map(|it| &mut it.0))
+            .for_each(|it| it.map_entities(mapper));
+    }
 }
 
 impl Planner {
@@ -190,9 +203,9 @@ pub(super) fn plan_routes(
     agents: Query<Entity, With<Journey>>,
     flows: Query<&FlowField>,
     (old_routes, bound_to_step): (Query<&Route>, Query<(), Or<(With<Solid>, With<StepsLeft>)>>),
-    mut commands: Commands,
+    mut commands: InOrder,
 ) {
-    let (mut routes, mut rerouted, mut failed) = (Vec::new(), Vec::new(), Vec::new());
+    let mut routes = Vec::new();
     for (grid, mut nav, mut planner) in &mut grids {
         planner.ticks = planner.ticks.wrapping_add(1);
         let tidies = planner.ticks.is_multiple_of(TIDY_PERIOD);
@@ -228,10 +241,12 @@ pub(super) fn plan_routes(
                 match journey.state.receive(result, &nav.map, || old_routes.get(entity).ok()) {
                     Answer::Unchanged => {}
                     Answer::Adopted(route) => {
-                        rerouted.extend(journey.record.note_route().then_some(entity));
+                        if journey.record.note_route() {
+                            commands.trigger(journey.state.order, Rerouted { entity });
+                        }
                         routes.push((entity, (route, Moving)));
                     }
-                    Answer::Failed(reason) => failed.push((entity, reason)),
+                    Answer::Failed(reason) => journey.fail(entity, reason, &mut commands),
                 }
             }
         }
@@ -239,15 +254,7 @@ pub(super) fn plan_routes(
             planner.requeue_strays(grid, &mut journeys, &agents);
         }
     }
-    hand_out(routes, &mut commands);
-    for entity in rerouted {
-        commands.trigger(Rerouted { entity });
-    }
-    for (entity, reason) in failed {
-        if let Ok(mut journey) = journeys.get_mut(entity) {
-            journey.fail(entity, reason, &mut commands);
-        }
-    }
+    hand_out(routes, &mut commands.first);
 }
 
 /// Inserts routes. Call it before any event, since an observer may change another agent's goal.

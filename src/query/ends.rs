@@ -10,11 +10,13 @@ use crate::{
     search::{Algorithm, GoalSet, LowerBound},
 };
 
+#[derive(Clone)]
 pub(super) enum Ends {
     One(Node),
     Many(Box<ManyEnds>),
 }
 
+#[derive(Clone)]
 pub(super) struct ManyEnds {
     /// In order.
     pub nodes: Vec<Node>,

@@ -10,6 +10,7 @@ use crate::{
     search::{SearchSpace, jps},
 };
 
+#[derive(Clone)]
 pub(super) struct Problem {
     pub start: Node,
     pub ends: Ends,

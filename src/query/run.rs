@@ -28,6 +28,7 @@ pub(super) struct Setting<'a> {
     pub request: &'a Request,
 }
 
+#[derive(Clone)]
 pub(super) enum Run {
     OneWay {
         search: AStar,

@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// The best end that a search for [`ManyEnds`] has come to.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct BestEnd {
     pub reached: Option<Node>,
     /// The squared distance to a goal, the cost, and the node.

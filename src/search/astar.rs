@@ -42,6 +42,7 @@ enum Order {
     Fifo,
 }
 
+#[derive(Clone)]
 pub(crate) struct AStar {
     pub scratch: Lease,
     pub source: Node,

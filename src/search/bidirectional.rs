@@ -10,6 +10,7 @@ use crate::{
     route::{Leg, legs},
 };
 
+#[derive(Clone)]
 pub(crate) struct Bidirectional {
     /// From the start, and from the goal.
     halves: [AStar; 2],

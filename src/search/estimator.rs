@@ -16,6 +16,7 @@ pub(crate) const MOST_SHORTCUTS: usize = 16;
 pub(crate) type Shortcut = (Cell, Cell, u64);
 
 /// Many ends, as a heuristic sees them.
+#[derive(Clone)]
 pub(crate) struct GoalSet<B: LowerBound> {
     /// Cells, each with how much nearer than itself an end may be. With none, the formula gives 0.
     centres: Vec<(Cell, u64)>,

@@ -14,7 +14,7 @@ const FLAG_BITS: u32 = 8;
 ///
 /// Each search raises the ceiling past every word written so far, so nothing is cleared, and one
 /// comparison tells whether a route beats both "never seen" and "seen at a higher cost".
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct NodeTable {
     words: Vec<u64>,
     /// Words at or below this are left over from earlier searches.
@@ -35,6 +35,15 @@ impl NodeTable {
         }
         self.stale = self.ceiling | FLAGS;
         self.ceiling += span;
+    }
+
+    /// Knows just what another does of some nodes.
+    pub fn copy(&mut self, other: &Self, longest: u64, nodes: impl Iterator<Item = Node>) {
+        self.begin(other.words.len(), longest);
+        for node in nodes {
+            let word = other.words[node as usize];
+            self.words[node as usize] = self.word(other.decode(word)) | word & FLAGS;
+        }
     }
 
     #[inline]

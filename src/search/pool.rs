@@ -11,7 +11,7 @@ use super::{
 };
 use crate::geometry::Node;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Scratch {
     pub table: NodeTable,
     pub buckets: Buckets,
@@ -52,6 +52,21 @@ pub(crate) struct Lease<T = Scratch> {
     /// `None` only once it has gone back.
     scratch: Option<Box<T>>,
     pool: Pool<T>,
+}
+
+impl<T: Default> Lease<T> {
+    /// Another from the same pool.
+    pub fn another(&self) -> Self {
+        self.pool.lease()
+    }
+}
+
+impl<T: Clone + Default> Clone for Lease<T> {
+    fn clone(&self) -> Self {
+        let mut copy = self.another();
+        T::clone_from(&mut copy, self);
+        copy
+    }
 }
 
 impl<T> Drop for Lease<T> {

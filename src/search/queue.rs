@@ -23,7 +23,7 @@ pub(crate) trait Queue {
 
 /// A bucket queue (Dial, 1969), with one stack for each value of F, in a ring: constant time, where F never falls and rises by a
 /// bounded amount. The latest of equals comes first, which breaks ties toward the goal.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Buckets {
     /// The top entry of each stack. Entry 0 stands for none.
     tops: Vec<u32>,
@@ -116,7 +116,7 @@ impl Queue for Buckets {
 
 /// A bucket queue that rounds F, for a search that need not be exact. F may fall, and no node is
 /// queued again once it is closed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct CoarseBuckets {
     /// The top entry of each stack. Entry 0 stands for none.
     tops: Vec<u32>,
@@ -130,6 +130,11 @@ pub(crate) struct CoarseBuckets {
 }
 
 impl CoarseBuckets {
+    /// Every node that has been pushed, some more than once.
+    pub fn pushed(&self) -> impl Iterator<Item = Node> {
+        self.entries.iter().skip(1).map(|it| it.0)
+    }
+
     const STACKS: usize = 1 << 16;
 
     /// Empties the queue. Values of F that differ by less than the `grain` may be taken for equal.
@@ -148,6 +153,7 @@ impl Queue for CoarseBuckets {
     fn push(&mut self, node: Node, g: u64, h: u64) {
         let stack = ((g + h) >> self.shift).min(Self::STACKS as u64) as usize;
         let Some(top) = self.tops.get_mut(stack) else {
+            self.entries.push((node, 0));
             return self.beyond.push(Reverse((g + h, node)));
         };
         self.entries.push((node, std::mem::replace(top, self.entries.len() as u32)));
@@ -175,7 +181,7 @@ impl Queue for CoarseBuckets {
 }
 
 /// A binary heap, for any F. Among equals the lowest H comes first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Heap {
     /// Rank, H and node, packed so that one comparison orders them.
     entries: BinaryHeap<Reverse<u128>>,
@@ -211,7 +217,7 @@ impl Queue for Heap {
 }
 
 /// First come, first served, and each node only once: breadth-first search.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Fifo(pub VecDeque<Node>);
 
 impl Queue for Fifo {

@@ -19,6 +19,12 @@ type Lists = (FxHashMap<Node, Node>, Vec<Node>);
 #[derive(Default)]
 pub(crate) struct Slots(Mutex<Lists>);
 
+impl Clone for Slots {
+    fn clone(&self) -> Self {
+        Self(self.lists().clone().into())
+    }
+}
+
 impl Slots {
     fn lists(&self) -> MutexGuard<'_, Lists> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)

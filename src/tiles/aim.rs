@@ -126,6 +126,7 @@ impl Potential {
 }
 
 /// Distances from one cell to those of its tile.
+#[derive(Clone)]
 pub(super) struct Surroundings {
     pub tile: Tile,
     pub plane: Plane,

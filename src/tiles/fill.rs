@@ -12,7 +12,7 @@ use crate::{
     search::Halt,
 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Fill {
     wavefront: Wavefront,
     /// The next tile to sweep, once the wavefront has ended.

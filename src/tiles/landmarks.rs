@@ -36,6 +36,7 @@ pub(super) struct Potential {
 }
 
 /// A potential that is being measured, or fitted to edits.
+#[derive(Clone)]
 struct Task {
     position: usize,
     is_new: bool,
@@ -43,7 +44,7 @@ struct Task {
     checked: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct PortLandmarks {
     /// Counted from the view's first cell.
     pub(super) cells: Vec<Cell>,
@@ -52,7 +53,7 @@ pub(crate) struct PortLandmarks {
     cheapened: Vec<Tile>,
     /// For each side, the sum of the square roots of its distances from the landmarks. That keeps
     /// the next one clear of each, and draws it to the map's edge.
-    remoteness: Vec<f32>,
+    remoteness: Arc<Vec<f32>>,
     /// For each tile and potential, about what the tile's distance was when that was measured.
     summaries: Arc<Vec<u32>>,
     /// How many of those there are for each tile.
@@ -66,21 +67,6 @@ pub(crate) struct PortLandmarks {
     wavefront: Option<Box<Wavefront>>,
     /// Changes whenever the potentials do.
     pub(super) edition: u64,
-}
-
-impl Clone for PortLandmarks {
-    fn clone(&self) -> Self {
-        Self {
-            cells: self.cells.clone(),
-            potentials: self.potentials.clone(),
-            cheapened: self.cheapened.clone(),
-            remoteness: self.remoteness.clone(),
-            summaries: Arc::clone(&self.summaries),
-            task: None,
-            wavefront: None,
-            ..*self
-        }
-    }
 }
 
 impl PortLandmarks {
@@ -287,9 +273,10 @@ impl PortLandmarks {
             }
         }
         if task.is_new && position.is_multiple_of(2) {
-            self.remoteness.truncate(if position == 0 { 0 } else { count });
-            self.remoteness.resize(count, 0.0);
-            for (sum, row) in self.remoteness.iter_mut().zip(rows) {
+            let remoteness = Arc::make_mut(&mut self.remoteness);
+            remoteness.truncate(if position == 0 { 0 } else { count });
+            remoteness.resize(count, 0.0);
+            for (sum, row) in remoteness.iter_mut().zip(rows) {
                 let nearest = row.0.into_iter().min().filter(|&it| it < FAR);
                 *sum += (nearest.unwrap_or(0) as f32).sqrt();
             }

@@ -78,6 +78,7 @@ fn way_of(offset: IVec2) -> Option<usize> {
     WAYS.iter().position(|&way| way == offset)
 }
 
+#[derive(Clone)]
 pub(super) struct Steps {
     /// For each way, the cost of the step from each cell. Going forward, it is that of the step to it.
     pub costs: [Plane; 8],

@@ -26,14 +26,20 @@ pub(super) const TABLE_EFFORT: u64 = 1200;
 /// A tile earns a table by so many sweeps, which take a seventh as long as building it.
 const EARNED: u8 = 4;
 
-#[derive(Default)]
-pub(super) struct Tables {
+/// What copies share until a table is built or dropped.
+#[derive(Clone, Default)]
+struct Built {
     /// For each tile, its place in `shared` plus 1, or 0.
     places: Vec<u32>,
     /// Tiles with the same steps share one. Each comes with how many do.
     shared: Slab<(Arc<Table>, u32)>,
     /// For the hash of some steps, a tile that had them when it got its table.
     examples: FxHashMap<u64, Tile>,
+}
+
+#[derive(Default)]
+pub(super) struct Tables {
+    built: Arc<Built>,
     /// For each tile, how often it has been crossed since it got or lost its table, up to [`EARNED`]. Threads agree on such counts.
     uses: Vec<AtomicU8>,
     /// The sweeps since upkeep last looked.
@@ -47,25 +53,33 @@ pub(super) struct Tables {
 
 impl Clone for Tables {
     fn clone(&self) -> Self {
-        let (places, shared, examples) =
-            (self.places.clone(), self.shared.clone(), self.examples.clone());
-        Self { places, shared, examples, bytes: self.bytes, ..Self::new(self.places.len()) }
+        let uses = self.uses.iter().map(|it| it.load(Relaxed).into()).collect();
+        Self {
+            built: Arc::clone(&self.built),
+            uses,
+            sweeps: self.sweeps.load(Relaxed).into(),
+            ..*self
+        }
     }
 }
 
 impl Tables {
     pub fn new(tiles: usize) -> Self {
         let uses = std::iter::repeat_with(AtomicU8::default).take(tiles).collect();
-        Self { places: vec![0; tiles], uses, ..Self::default() }
+        Self {
+            built: Arc::new(Built { places: vec![0; tiles], ..Built::default() }),
+            uses,
+            ..Self::default()
+        }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.shared.is_empty()
+        self.built.shared.is_empty()
     }
 
     #[inline]
     pub fn get(&self, tile: Tile) -> Option<&Table> {
-        Some(&self.shared[self.places[tile as usize].checked_sub(1)? as usize].0)
+        Some(&self.built.shared[self.built.places[tile as usize].checked_sub(1)? as usize].0)
     }
 
     /// The same, for a search that is crossing the tile.
@@ -97,12 +111,12 @@ impl Tables {
     }
 
     fn remove(&mut self, tile: Tile) {
-        let Some(place) = std::mem::take(&mut self.places[tile as usize]).checked_sub(1) else {
-            return;
-        };
-        self.shared[place as usize].1 -= 1;
-        if self.shared[place as usize].1 == 0 {
-            self.bytes -= self.shared.remove(place as usize).0.bytes();
+        let Some(place) = self.built.places[tile as usize].checked_sub(1) else { return };
+        let Built { places, shared, .. } = Arc::make_mut(&mut self.built);
+        places[tile as usize] = 0;
+        shared[place as usize].1 -= 1;
+        if shared[place as usize].1 == 0 {
+            self.bytes -= shared.remove(place as usize).0.bytes();
         }
     }
 
@@ -113,7 +127,7 @@ impl Tables {
         if !has_room(self) {
             self.unserved += sweeps;
             // By then sweeping has taken as long as it would to replace every table.
-            if self.unserved * SWEEP_EFFORT > self.shared.len() as u64 * TABLE_EFFORT {
+            if self.unserved * SWEEP_EFFORT > self.built.shared.len() as u64 * TABLE_EFFORT {
                 self.drop_unused();
             }
         }
@@ -121,10 +135,10 @@ impl Tables {
         if !self.is_behind || !has_room(self) {
             return;
         }
-        *work = work.saturating_sub(self.places.len() as u64 / 32);
+        *work = work.saturating_sub(self.uses.len() as u64 / 32);
         let mut steps = None::<Box<[Steps; 2]>>;
-        for tile in 0..self.places.len() as Tile {
-            if self.places[tile as usize] == 0
+        for tile in 0..self.uses.len() as Tile {
+            if self.built.places[tile as usize] == 0
                 && *self.uses[tile as usize].get_mut() >= EARNED
                 && 4 + tiled.tiling.sides_of_links(tile).len() <= MOST_SIDES
             {
@@ -138,7 +152,7 @@ impl Tables {
     }
 
     fn drop_unused(&mut self) {
-        for tile in 0..self.places.len() as Tile {
+        for tile in 0..self.uses.len() as Tile {
             if std::mem::take(self.uses[tile as usize].get_mut()) == 0 {
                 self.remove(tile);
             }
@@ -149,27 +163,29 @@ impl Tables {
     /// Returns the work that it took.
     fn build(&mut self, tiled: &Tiled, tile: Tile, [steps, other]: &mut [Steps; 2]) -> u64 {
         steps.load(tiled, tile, Direction::Backward, &[]);
-        if self.examples.len() > 2 * self.places.len() {
-            self.examples.clear();
+        let examples = &mut Arc::make_mut(&mut self.built).examples;
+        if examples.len() > 2 * self.uses.len() {
+            examples.clear();
         }
         let (hash, is_plain) =
             (FxBuildHasher.hash_one(&steps.costs), |it| tiled.tiling.sides_of_links(it).is_empty());
-        let twin = self.examples.insert(hash, tile).filter(|&twin| {
+        let twin = examples.insert(hash, tile).filter(|&twin| {
             self.get(twin).is_some() && is_plain(tile) && is_plain(twin) && {
                 other.load(tiled, twin, Direction::Backward, &[]);
                 other.costs == steps.costs
             }
         });
+        let Built { places, shared, .. } = Arc::make_mut(&mut self.built);
         let place = if let Some(twin) = twin {
-            self.places[twin as usize] as usize - 1
+            places[twin as usize] as usize - 1
         } else {
             let table = Table::new(tiled, tile, steps);
             self.bytes += table.bytes();
-            self.shared.insert((Arc::new(table), 0))
+            shared.insert((Arc::new(table), 0))
         };
         *self.uses[tile as usize].get_mut() = 0;
-        self.shared[place].1 += 1;
-        self.places[tile as usize] = place as u32 + 1;
+        shared[place].1 += 1;
+        places[tile as usize] = place as u32 + 1;
         if twin.is_some() { 2 * SWEEP_EFFORT } else { TABLE_EFFORT }
     }
 }

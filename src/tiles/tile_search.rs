@@ -41,6 +41,7 @@ pub(crate) enum Outcome {
     Outdated,
 }
 
+#[derive(Clone)]
 pub(crate) struct TileSearch {
     pub(super) wavefront: Wavefront,
     pub(super) start: Cell,

@@ -2,7 +2,10 @@
 
 use std::{
     ops::Range,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
 use fearless_simd::Level;
@@ -72,7 +75,7 @@ struct Frame {
 }
 
 pub(crate) struct TileIndex {
-    frame: Box<Frame>,
+    frame: Arc<Frame>,
     /// It divides every unit that the view has had, so a kind of ground that comes and goes spoils nothing.
     unit: u64,
     tables: Tables,
@@ -85,7 +88,7 @@ impl Clone for TileIndex {
     fn clone(&self) -> Self {
         let (frame, tables, landmarks) =
             (self.frame.clone(), self.tables.clone(), self.landmarks.clone());
-        Self { frame, tables, landmarks, demand: AtomicU64::new(0), ..*self }
+        Self { frame, tables, landmarks, demand: self.demand.load(Relaxed).into(), ..*self }
     }
 }
 
@@ -96,7 +99,7 @@ impl TileIndex {
         let (moves, tiling) = (RowMoves::new(&view.moves)?, Tiling::new(view));
         Some(Self {
             tables: Tables::new(tiling.tile_limit()),
-            frame: Box::new(Frame {
+            frame: Arc::new(Frame {
                 tiling,
                 moves,
                 shapes: SideShapes::new(view.shape()),
@@ -145,13 +148,13 @@ impl TileIndex {
         if let Edit::Link { from, to, new, .. } = edit {
             if new.is_some() && view.link_between([from, to]).is_some() {
                 for end in [from, to] {
-                    if let Some(tile) = self.frame.tiling.add_port(end) {
+                    if let Some(tile) = Arc::make_mut(&mut self.frame).tiling.add_port(end) {
                         self.tables.spoil(tile);
                     }
                 }
             } else if self.frame.tiling.link_port_count() > 4 * view.links().count() + 256 {
-                self.frame.tiling = Tiling::new(view);
-                self.frame.generation += 1;
+                let frame = Arc::make_mut(&mut self.frame);
+                (frame.tiling, frame.generation) = (Tiling::new(view), frame.generation + 1);
                 self.clear();
             }
         }
@@ -192,7 +195,7 @@ impl TileIndex {
 
     #[cfg(test)]
     pub(super) fn set_level(&mut self, level: Level) {
-        self.frame.level = level;
+        Arc::make_mut(&mut self.frame).level = level;
     }
 }
 

@@ -93,6 +93,7 @@ pub(super) fn face(nth: usize) -> usize {
     usize::from(nth == 1 || nth == 3)
 }
 
+#[derive(Clone)]
 pub(super) struct Wavefront {
     direction: Direction,
     /// In order.

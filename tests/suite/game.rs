@@ -11,8 +11,11 @@ mod crossings;
 mod crowds;
 mod determinism;
 mod fixtures;
+mod free_agents;
+mod free_crowds;
 mod gathering;
 mod goals;
+mod group_orders;
 mod hierarchies;
 mod interruptions;
 mod jams;
@@ -29,6 +32,8 @@ mod random_games;
 mod random_worlds;
 mod reach;
 mod rerouting;
+mod rollback;
+mod script;
 mod soak;
 
 use std::time::Duration;
@@ -40,7 +45,7 @@ use bevy_time::{TimePlugin, TimeUpdateStrategy};
 use bevy_transform::components::Transform;
 use glam::Vec3;
 
-const TICK: Duration = Duration::from_micros(15_625);
+use self::script::TICK;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Told {

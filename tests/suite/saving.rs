@@ -76,11 +76,15 @@ fn an_agents_components_come_back_as_they_were() {
 
 /// Bevy's scenes name each type by its path, so a path must stay when its file moves.
 #[test]
-fn components_that_bevy_saved_by_reflection_in_version_1_open() {
+fn components_that_bevy_has_saved_by_reflection_open() {
     let mut app = bevy_app::App::new();
     app.add_plugins(CourserPlugin::default());
     let registry = app.world().resource::<AppTypeRegistry>().read();
-    for saved in include_str!("../fixtures/version-1-components.jsonl").lines() {
+    let files = [
+        include_str!("../fixtures/version-1-components.jsonl"),
+        include_str!("../fixtures/version-2-components.jsonl"),
+    ];
+    for saved in files.into_iter().flat_map(str::lines) {
         let text = &mut serde_json::Deserializer::from_str(saved);
         let read = ReflectDeserializer::new(&registry).deserialize(text).expect(saved);
         let id = read.get_represented_type_info().unwrap().type_id();

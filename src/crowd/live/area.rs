@@ -26,7 +26,7 @@ pub(super) struct Place {
     pub depth: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Area {
     /// The deepest is the last.
     pub places: Vec<Place>,

@@ -9,6 +9,7 @@ use super::{
     timestep::LiveTimestep,
 };
 use crate::{
+    agent::AgentId,
     crowd::pibt::{AgentIndex, Pibt, Timestep},
     geometry::Cell,
     index::IndexedMap,
@@ -27,6 +28,7 @@ const LONGEST_DEBT: i64 = 32;
 /// Lists that are kept from tick to tick.
 #[derive(Default)]
 pub(super) struct Scratch {
+    present: Vec<(AgentIndex, AgentId)>,
     /// Those that will need a next cell within the tick.
     due: Vec<AgentIndex>,
     /// Each of those that has a step to take, after its priority.
@@ -90,17 +92,25 @@ impl Crowd {
     fn read_agents(
         &mut self,
         Surroundings { map, agents, queue, events }: &mut Surroundings<impl Agents>,
-        Scratch { due, moving, frozen, .. }: &mut Scratch,
+        Scratch { present, due, moving, frozen, .. }: &mut Scratch,
         elapsed: Micros,
     ) -> u64 {
         let mut earned = 0;
         due.clear();
         self.has_standing = false;
-        agents.each(|mut agent| {
-            let Some(who) = self.index_of(agent.id, agent.state) else { return };
-            agent.describe((self, who), map, queue);
-            if agent.runs_out_of_patience(self, who) {
-                agent.give_up((self, who), map, events);
+        present.clear();
+        present.extend(self.members.iter().map(|(who, member)| (who as AgentIndex, member.id)));
+        for &(who, id) in &*present {
+            let read = agents.edit(id, |mut agent| {
+                self.index_of(id, agent.state)?;
+                agent.describe((self, who), map, queue);
+                if agent.runs_out_of_patience(self, who) {
+                    agent.give_up((self, who), map, events);
+                }
+                Some(())
+            });
+            if read.flatten().is_none() {
+                continue;
             }
             self.list_for_review(who);
             let member = &self[who];
@@ -117,7 +127,7 @@ impl Crowd {
                 earned += (HOLD_UP.1 * elapsed).div_ceil(member.step_time);
             }
             self.has_standing |= is_frozen || member.is_idle || member.stall.is_stuck;
-        });
+        }
         self.freeze_followers(frozen);
         if self.tick.is_multiple_of(256) {
             let now = self.now;
@@ -137,7 +147,8 @@ impl Crowd {
     ) {
         for &who in due {
             let member = &self[who];
-            let Some(step) = member.wanted.filter(|_| member.role != Role::Planned) else {
+            let Some(step) = member.wanted.filter(|_| *work > 0 && member.role != Role::Planned)
+            else {
                 continue;
             };
             let (stall, place) = (member.stall, (who, step.to));
@@ -150,9 +161,8 @@ impl Crowd {
             let meets_wider =
                 self.has_large && stall.attempts == 0 && self.any(place, Hold::On, is_wider);
             let is_blocked = self.has_standing && (meets_wider || self.fixed_on(place).is_some());
-            let is_deadlocked =
-                *work > 0 && self.has_stopped_flowing(who, self[who].steps(DEADLOCK));
-            if !(is_blocked || is_deadlocked) || *work == 0 {
+            let is_deadlocked = self.has_stopped_flowing(who, self[who].steps(DEADLOCK));
+            if !(is_blocked || is_deadlocked) {
                 continue;
             }
             let waited = (self.now - stall.advanced) / self[who].step_time;

@@ -38,6 +38,7 @@ const WORK: [u64; 2] = [20_000, 1_000_000];
 /// A plan is dropped if a turn takes so many steps, as when others are in its way.
 const PATIENCE: u64 = 6;
 
+#[derive(Clone)]
 pub(super) struct JointPlan {
     /// Each with the end of its way.
     members: Vec<(AgentIndex, Cell)>,

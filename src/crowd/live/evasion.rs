@@ -27,6 +27,7 @@ const MOST_CELLS: usize = 256;
 /// It stops waiting once the other has got nowhere for so many steps.
 const PATIENCE: u64 = 6;
 
+#[derive(Clone)]
 pub(super) struct Evasion {
     pub who: AgentIndex,
     other: AgentIndex,

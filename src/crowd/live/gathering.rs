@@ -60,12 +60,13 @@ impl GoalState {
 }
 
 /// The agents that are bound for one goal.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Group {
     size: u32,
     gatherings: Vec<Gathering>,
 }
 
+#[derive(Clone)]
 struct Gathering {
     approach: Approach,
     rules: MoveRules,

@@ -44,6 +44,7 @@ pub(super) enum Role {
     Planned,
 }
 
+#[derive(Clone)]
 #[repr(C)]
 pub(crate) struct Member {
     // What its neighbours read comes first, and so shares a cache line or two.
@@ -171,10 +172,7 @@ impl Member {
     /// Whether the game lets another make it leave its way.
     #[inline]
     pub(super) fn yields_to(&self, other: &Self) -> bool {
-        let (own, theirs) = (self.precedence, other.precedence);
-        self.mobility == Mobility::Yielding
-            && own.side == theirs.side
-            && own.weight <= theirs.weight
+        self.precedence.yields_to(other.precedence, self.mobility)
     }
 
     /// Whether another must go round it, if at all.

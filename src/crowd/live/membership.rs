@@ -43,7 +43,7 @@ impl Crowd {
                     && self.way_out(map, state).is_none()
             });
             let Some(who) = known else {
-                newcomers.push(id);
+                newcomers.push((state.order, id));
                 continue;
             };
             self.catch_up(who);
@@ -61,7 +61,8 @@ impl Crowd {
         for who in spoilt {
             self.cancel(who);
         }
-        newcomers
+        newcomers.sort_by_key(|it| it.0);
+        newcomers.into_iter().map(|it| it.1).collect()
     }
 
     /// Those that have room come first, so that nobody is put in their place.

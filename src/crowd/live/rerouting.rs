@@ -66,7 +66,7 @@ pub(super) struct Review {
     is_listed: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Router {
     reviews: VecDeque<AgentIndex>,
     /// Each with the edition of its way.

@@ -31,17 +31,8 @@ impl Crowd {
         mut answer: impl FnMut(AgentIndex) -> Option<T>,
     ) -> Option<T> {
         let mut of = |cell| answer(self.holder(cell, hold).filter(|&it| it != who)?);
-        if self.has_large { self.find_under(who, at, of) } else { of(at) }
-    }
-
-    #[inline(never)]
-    fn find_under<T>(
-        &self,
-        who: AgentIndex,
-        at: Cell,
-        answer: impl FnMut(Cell) -> Option<T>,
-    ) -> Option<T> {
-        self[who].footprint.find(at, answer)
+        // Reading a member misses the cache.
+        if self.has_large { self[who].footprint.find(at, of) } else { of(at) }
     }
 
     /// Whether any that [`find`](Self::find) would ask passes a test.
@@ -192,13 +183,18 @@ impl Crowd {
             })
     }
 
-    /// Adds an agent that [has room](Self::has_room).
-    pub(super) fn join(&mut self, mut member: Member) -> AgentIndex {
-        member.seen = self.tick as u8;
+    /// A grid that has never had a solid agent has none.
+    pub(super) fn make_tables(&mut self) {
         if self.holders.is_empty() {
             self.holders = Holders::new(self.bounds.area());
             self.traffic = Traffic::new(self.bounds, self.lattice.shape);
         }
+    }
+
+    /// Adds an agent that [has room](Self::has_room).
+    pub(super) fn join(&mut self, mut member: Member) -> AgentIndex {
+        member.seen = self.tick as u8;
+        self.make_tables();
         self.has_large |= member.footprint.reach() > 0;
         let Occupancy { cell, step, .. } = member.occupancy;
         let who = self.members.insert(member) as AgentIndex;

@@ -33,12 +33,6 @@ impl Agents for List {
             is_self_moved: false,
         }))
     }
-
-    fn each(&mut self, mut visit: impl FnMut(Participant)) {
-        for id in 0..self.0.len() as u64 {
-            self.edit(AgentId(id), &mut visit);
-        }
-    }
 }
 
 #[test]

@@ -190,6 +190,18 @@ pub(super) struct TrafficSearch {
     has_begun: bool,
 }
 
+/// A crowd has one paused in most ticks, so a copy takes only the nodes that it has reached.
+impl Clone for TrafficSearch {
+    fn clone(&self) -> Self {
+        let (mut scratch, own) = (self.scratch.another(), &*self.scratch);
+        if self.has_begun {
+            scratch.table.copy(&own.table, LONGEST, own.coarse.pushed());
+            scratch.coarse.clone_from(&own.coarse);
+        }
+        Self { scratch, profile: self.profile.clone(), ..*self }
+    }
+}
+
 impl TrafficSearch {
     pub fn new(map: &IndexedMap, mover: &Mover, [start, end]: [Cell; 2], greed: u64) -> Self {
         Self {

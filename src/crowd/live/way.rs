@@ -7,7 +7,7 @@ use crate::{
 
 /// A copy of the agent's detour and the rest of its route, so that choosing a step reads nothing
 /// but the crowd. An idle agent's way ends at its home.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Way {
     /// The leg that it is on, which has no moves only at the end. Having it here saves most looks at the rest.
     leg: Leg,

@@ -47,7 +47,7 @@ pub struct HandOver {
 }
 
 /// Agents that have lost their [`HandOver`] since the last tick.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub(in crate::plugin) struct Released(pub Vec<Entity>);
 
 pub(in crate::plugin) fn note_release(removed: OnRemove<HandOver>, mut released: ResMut<Released>) {

@@ -8,11 +8,14 @@ use glam::{Vec2, Vec3, Vec4Swizzles};
 #[cfg(feature = "serde")]
 use super::saved::SavedJourney;
 use crate::{
-    agent::{AgentState, Point, Status},
+    agent::{AgentState, Point, RequestQueue, Status},
     geometry::{Cell, Cost, Floors, Step},
     graph::Body,
     plugin::{
-        Displaced, NavGrid, RouteFailed, goal::record::GoalRecord, nav_grid::binding::GridBinding,
+        Displaced, HandOver, NavGrid, RouteFailed,
+        goal::record::GoalRecord,
+        nav_grid::{binding::GridBinding, space::Space},
+        order::InOrder,
     },
     query::Request,
     route::{NoRoute, Route},
@@ -44,12 +47,14 @@ use crate::{
 #[repr(C)]
 pub struct Journey {
     #[reflect(skip_serializing)]
+    #[entities]
     pub(in crate::plugin) binding: GridBinding,
     #[reflect(ignore)]
     pub(super) shown: Shown,
     #[reflect(skip_serializing)]
     pub(in crate::plugin) state: AgentState,
     #[reflect(ignore)]
+    #[entities]
     pub(in crate::plugin) record: GoalRecord,
     /// Until the plugin has placed it.
     #[cfg(feature = "serde")]
@@ -131,11 +136,17 @@ impl Journey {
         if level.to_bits() != self.shown.level.to_bits() {
             self.shown.lift = level - nav.elevation(self.state.pose.shown);
         }
-        let middle = point + self.unit_offset(nav).extend(0.0).extend(0.0);
-        let translation = nav.position_of(middle, self.shown.lift, &self.binding.space);
+        let translation = self.position_of(nav, point);
         transform.reborrow().map_unchanged(|whole| &mut whole.translation).set_if_neq(translation);
         ((self.shown.flat, self.shown.level), self.state.pose.shown) =
             (self.read(nav, translation), point);
+    }
+
+    /// What its `Transform` would be at a point.
+    #[inline]
+    pub(in crate::plugin) fn position_of(&self, nav: &NavGrid, point: Point) -> Vec3 {
+        let middle = point + self.unit_offset(nav).extend(0.0).extend(0.0);
+        nav.position_of(middle, self.shown.lift, &self.binding.space)
     }
 
     /// Shows it where the last tick left it.
@@ -174,6 +185,15 @@ impl Journey {
             let ground = nav.centre(feet);
             (feet, point.with_z(ground.z).with_w(ground.w))
         })
+    }
+
+    /// The cell that it must reach to be at a position, and if it walks freely the point.
+    pub(in crate::plugin) fn aim_at(&self, nav: &NavGrid, position: Vec3) -> (Cell, Option<Vec2>) {
+        let is_free = self.state.intent.options().is_free;
+        let (flat, level) = nav.read(position, &Space::Shared);
+        let (cell, point) =
+            nav.locate((if is_free { flat - self.unit_offset(nav) } else { flat }, level));
+        (cell, Some(point.xy()).filter(|it| is_free && it.is_finite()))
     }
 
     /// Has it keep the height above the ground at which it has been [found](Self::find).
@@ -249,12 +269,32 @@ impl Journey {
         &mut self,
         entity: Entity,
         reason: NoRoute,
-        commands: &mut Commands,
+        commands: &mut InOrder,
     ) {
         self.state.fail(reason);
         if self.record.note_failure(reason) {
-            commands.entity(entity).try_remove::<Route>();
-            commands.trigger(RouteFailed { entity, reason });
+            commands.remove::<Route>(self.state.order, entity);
+            commands.trigger(self.state.order, RouteFailed { entity, reason });
+        }
+    }
+
+    /// Sees to what a move has made due: a change of [`HandOver`], or a look for a better route.
+    #[inline]
+    pub(in crate::plugin) fn end_move(
+        &mut self,
+        entity: Entity,
+        was_handed_over: bool,
+        queue: &mut RequestQueue,
+        commands: &mut InOrder,
+    ) {
+        if was_handed_over && !self.state.is_handed_over() {
+            commands.remove::<HandOver>(self.state.order, entity);
+        }
+        if let Some((step, kind)) = self.state.take_hand_over() {
+            commands.insert(self.state.order, entity, HandOver { step, kind });
+        }
+        if self.state.is_due_to_reconsider() {
+            self.state.reconsider_now(entity.into(), queue);
         }
     }
 }

@@ -12,8 +12,8 @@ use crate::{
     geometry::{Cell, Step},
     map::LinkKind,
     plugin::{
-        Agent, NavGrid, SelfMoved, Solid, crowd::GridCrowd, goal::arrival::arrive_if_there,
-        planner::Planner,
+        Agent, FreeMoving, NavGrid, SelfMoved, Solid, crowd::GridCrowd,
+        goal::arrival::arrive_if_there, order::InOrder, planner::Planner,
     },
     route::Route,
 };
@@ -82,19 +82,19 @@ pub(in crate::plugin) struct Walker {
 pub(in crate::plugin) fn advance(
     time: Res<Time>,
     mut grids: Query<(&NavGrid, &mut GridCrowd, &mut Planner)>,
-    mut walkers: Query<Walker, With<Moving>>,
-    mut commands: Commands,
+    mut walkers: Query<Walker, (With<Moving>, Or<(Without<FreeMoving>, Without<Solid>)>)>,
+    mut commands: InOrder,
 ) {
-    for mut walker in &mut walkers {
+    // A solid agent's way back from a step aside minds the traffic that those before it have left.
+    let mut solids = Vec::new();
+    let mut advance = |mut walker: WalkerItem| {
         let (entity, route, state) = (walker.entity, walker.route, &walker.journey.state);
-        if walker.handed_over && !state.is_handed_over() {
-            commands.entity(entity).try_remove::<HandOver>();
-        }
+        let order = state.order;
         let Some((nav, crowd, mut planner)) =
             walker.journey.grid().and_then(|grid| grids.get_mut(grid).ok())
         else {
-            commands.entity(entity).try_remove::<Moving>();
-            continue;
+            commands.remove::<(Moving, HandOver)>(order, entity);
+            return;
         };
         let mut permit =
             walker.solid.then(|| CrowdPermit::new(&mut crowd.into_inner().0, entity.into(), state));
@@ -104,13 +104,14 @@ pub(in crate::plugin) fn advance(
                 .as_ref()
                 .is_some_and(|permit| permit.has_booked() || state.progress.detour_length() > 0);
         if !is_busy {
-            commands.entity(entity).try_remove::<Moving>();
+            commands.remove::<Moving>(order, entity);
         }
         let journey = walker.journey.bypass_change_detection();
         if journey.state.is_handed_over()
             || journey.was_put(nav, &walker.transform, walker.self_moved)
         {
-            continue;
+            journey.end_move(entity, walker.handed_over, &mut planner.queue, &mut commands);
+            return;
         }
         if !walker.self_moved {
             let allowance =
@@ -118,22 +119,28 @@ pub(in crate::plugin) fn advance(
             walker.walk(nav, allowance, permit.as_mut(), &mut commands);
             walker.turn(nav, time.delta_secs());
         }
-        if let Some((step, kind)) = walker.journey.state.take_hand_over() {
-            commands.entity(entity).try_insert(HandOver { step, kind });
-        }
-        if walker.journey.state.is_due_to_reconsider() {
-            walker.journey.state.reconsider_now(entity.into(), &mut planner.queue);
-        }
+        walker.journey.end_move(entity, walker.handed_over, &mut planner.queue, &mut commands);
         let mut arrival = None;
         if walker.journey.state.progress.stride().is_none() {
             arrival = arrive_if_there(entity, &walker.journey, route, nav, &mut commands);
             if walker.journey.state.progress.take_last_step() && arrival.is_none() {
-                commands.trigger(OutOfSteps { entity, cell: walker.journey.cell() });
+                commands.trigger(order, OutOfSteps { entity, cell: walker.journey.cell() });
             }
         }
         if let Some(permit) = permit.filter(|_| !walker.self_moved) {
             permit.report(&walker.journey.state, arrival);
         }
+    };
+    for walker in &mut walkers {
+        if walker.solid {
+            solids.push((walker.journey.state.slot, walker.entity));
+        } else {
+            advance(walker);
+        }
+    }
+    solids.sort_unstable_by_key(|it| it.0);
+    for (_, solid) in solids {
+        _ = walkers.get_mut(solid).map(&mut advance);
     }
 }
 
@@ -144,9 +151,9 @@ impl WalkerItem<'_, '_> {
         nav: &NavGrid,
         allowance: u64,
         permit: Option<&mut CrowdPermit>,
-        commands: &mut Commands,
+        commands: &mut InOrder,
     ) {
-        let (entity, journey) = (self.entity, &mut *self.journey);
+        let (entity, order, journey) = (self.entity, self.journey.state.order, &mut *self.journey);
         let mut movement = Movement {
             map: &nav.map,
             route: self.route,
@@ -156,7 +163,7 @@ impl WalkerItem<'_, '_> {
             permit,
         };
         movement.run(&mut journey.state, |Step { from, to, .. }, kind| {
-            commands.trigger(TookLink { entity, from, to, kind });
+            commands.trigger(order, TookLink { entity, from, to, kind });
         });
         if let Some((component, left)) = self.steps_left.as_mut().zip(movement.steps_left) {
             component.set_if_neq(StepsLeft(left));
@@ -168,15 +175,8 @@ impl WalkerItem<'_, '_> {
         let stride = self.journey.state.progress.stride();
         let stride =
             stride.filter(|stride| self.agent.turn_rate > 0.0 && !self.paused && !stride.teleports);
-        if let Some(wanted) =
-            stride.and_then(|stride| nav.facing(stride.ends, &self.journey.binding.space))
-        {
-            let turned = self
-                .transform
-                .rotation
-                .rotate_towards(wanted, (self.agent.turn_rate * seconds).min(4.0));
-            self.transform.rotation = turned.normalize();
-        }
+        let wanted = stride.and_then(|stride| nav.facing(stride.ends, &self.journey.binding.space));
+        self.agent.face(&mut self.transform, wanted, seconds);
     }
 }
 
@@ -185,7 +185,7 @@ pub(in crate::plugin) fn interpolate(
     grids: Query<&NavGrid>,
     mut agents: Query<
         (&mut Journey, &mut Transform),
-        (With<Moving>, With<Agent>, Without<SelfMoved>),
+        (Or<(With<Moving>, With<FreeMoving>)>, With<Agent>, Without<SelfMoved>),
     >,
 ) {
     for (mut journey, mut transform) in &mut agents {
@@ -194,7 +194,9 @@ pub(in crate::plugin) fn interpolate(
             && !journey.was_moved(nav, &transform)
         {
             let point = journey.state.pose.point_during_tick(time.overstep_fraction());
-            journey.bypass_change_detection().show(nav, point, &mut transform);
+            if point != journey.state.pose.shown {
+                journey.bypass_change_detection().show(nav, point, &mut transform);
+            }
         }
     }
 }

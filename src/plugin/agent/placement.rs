@@ -7,8 +7,9 @@ use super::journey::Journey;
 use crate::{
     plugin::{
         Agent, NavGrid, OnGrid, SelfMoved,
-        goal::arrival::arrive_if_there,
+        goal::{adoption::Unadopted, arrival::arrive_if_there},
         nav_grid::{edits::LastSeen, space::Hierarchy},
+        order::{InOrder, SpawnOrder},
         planner::Planner,
     },
     route::{NoRoute, Route},
@@ -22,6 +23,7 @@ type Placed = (
     Option<&'static Route>,
     Has<SelfMoved>,
     Option<&'static ChildOf>,
+    &'static SpawnOrder,
 );
 
 pub(in crate::plugin) fn place_agents(
@@ -35,7 +37,8 @@ pub(in crate::plugin) fn place_agents(
     )>,
     hierarchy: Hierarchy,
     mut known: Local<Vec<Entity>>,
-    mut commands: Commands,
+    mut unadopted: ResMut<Unadopted>,
+    mut commands: InOrder,
 ) {
     let all = grids.iter().map(|(grid, ..)| grid).collect();
     let only = grids.single().ok().map(|(entity, ..)| entity);
@@ -45,9 +48,15 @@ pub(in crate::plugin) fn place_agents(
         });
 
     let place = |item: bevy_ecs::query::QueryItem<Placed>| {
-        let (agent, mut journey, transform, on_grid, route, self_moved, parent) = item;
+        let (agent, mut journey, transform, on_grid, route, self_moved, parent, &SpawnOrder(order)) =
+            item;
+        journey.bypass_change_detection().state.order = order;
         let current = journey.grid().filter(|&grid| grids.contains(grid));
-        let wanted = journey.bypass_change_detection().binding.choose(on_grid, current, only);
+        let wanted = journey.bypass_change_detection().binding.choose(
+            on_grid,
+            |it| grids.contains(it),
+            only,
+        );
         let Some((grid, nav, seen, mut planner)) = wanted.and_then(|grid| grids.get_mut(grid).ok())
         else {
             if journey.binding.grid.take().is_some() && journey.state.intent.destination().is_some()
@@ -60,17 +69,21 @@ pub(in crate::plugin) fn place_agents(
         unmarked.binding.space = hierarchy.space(parent, grid);
         let same_place = current == Some(grid) && seen.is_placed_like(nav, &unmarked.binding.space);
         if current != Some(grid) {
+            unadopted.0.push(agent);
             journey.state.withdraw();
             journey.binding.grid = Some(grid);
         }
         #[cfg(feature = "serde")]
         if journey.bypass_change_detection().restore(nav, transform) {
-            commands.entity(agent).try_insert(crate::plugin::Moving);
+            commands.insert(order, agent, crate::plugin::Moving);
             return planner.queue.ask(agent.into(), &mut journey.state);
         }
         let unmarked = journey.bypass_change_detection();
+        let is_steered = self_moved && unmarked.state.intent.options().is_free;
         if same_place
-            && (unmarked.state.is_handed_over() || !unmarked.was_put(nav, transform, self_moved))
+            && (is_steered
+                || unmarked.state.is_handed_over()
+                || !unmarked.was_put(nav, transform, self_moved))
         {
             return;
         }

@@ -5,7 +5,10 @@ use bevy_transform::components::Transform;
 use serde::{Deserialize, Serialize};
 
 use super::journey::{Journey, Shown};
-use crate::{agent::SavedPlace, plugin::NavGrid};
+use crate::{
+    agent::{NUDGE, SavedPlace},
+    plugin::NavGrid,
+};
 
 /// It is reflected as a whole, so that it outlasts Bevy's applying one `Journey` to another.
 #[derive(Reflect, Clone, Debug, Default, Serialize, Deserialize)]
@@ -36,7 +39,7 @@ impl Journey {
         let place = self.loaded.place.take_if(|_| nav.bounds().area() > 0);
         let Some((place, shown)) = place.map(|it| *it) else { return false };
         let (flat, level) = self.read(nav, transform.translation);
-        let is_nudged = flat.distance(shown.flat) < 0.25
+        let is_nudged = flat.distance(shown.flat) < NUDGE
             && nav
                 .stack()
                 .is_none_or(|floors| (level - shown.level).abs() < floors.height.abs() / 2.0);

@@ -2,20 +2,31 @@
 
 use std::sync::Arc;
 
-use bevy_ecs::{entity_disabling::Disabled, prelude::*};
+use bevy_ecs::{
+    change_detection::Tick, entity_disabling::Disabled, prelude::*, system::SystemChangeTick,
+};
 
 use super::{Place, flow_field::FlowField, targets::Targets};
 use crate::{
     OnRemove,
     agent::{Destination, Status},
-    plugin::{Goal, Journey, NavGrid, planner::Planner},
+    plugin::{Goal, Journey, NavGrid, order::InOrder, planner::Planner},
     query::Goals,
     route::{NoRoute, Route},
 };
 
 /// Marks an agent whose goal must be looked at in every tick.
-#[derive(Component)]
+#[derive(Component, Clone)]
+#[component(clone_behavior = Ignore)]
 pub(in crate::plugin) struct Tracking;
+
+/// Agents for which a position may have come to mean another cell, earlier in this tick.
+#[derive(Resource, Default)]
+pub(in crate::plugin) struct Unadopted(pub Vec<Entity>);
+
+/// When goals and flow fields were last looked at. Any change to one since then is still news.
+#[derive(Resource, Default)]
+pub(in crate::plugin) struct LastAdopted(pub Tick);
 
 /// The cells of any goal but one of entities.
 fn cells_of(
@@ -32,7 +43,7 @@ fn cells_of(
         }
         (&Place::Cell3d(cell), Some(nav)) => Goals::One(nav.cell(cell)),
         (&Place::Position(position), Some(nav)) if position.is_finite() => {
-            Goals::One(nav.cell_at(position))
+            Goals::One(journey.aim_at(nav, position).0)
         }
         _ => match (goal.field().and_then(|it| fields.get(it).ok()), nav) {
             (Some(flow), Some(nav)) if !flow.seeds.are_plain() => {
@@ -57,17 +68,23 @@ fn cells_of(
 /// Asks for a route to each goal that is new, or has moved.
 pub(in crate::plugin) fn adopt(
     agents: Query<(Entity, Ref<Goal>, Has<Tracking>), Or<(Changed<Goal>, With<Tracking>)>>,
+    (others, mut unadopted): (Query<(Entity, Ref<Goal>, Has<Tracking>)>, ResMut<Unadopted>),
     mut journeys: Query<&mut Journey>,
     mut grids: Query<(&NavGrid, &mut Planner)>,
     (mut targets, fields): (Targets, Query<Ref<FlowField>>),
-    mut commands: Commands,
+    (mut adopted, now): (ResMut<LastAdopted>, SystemChangeTick),
+    mut commands: InOrder,
 ) {
+    adopted.0 = now.this_run();
     targets.begin_tick();
-    for (agent, goal, tracked) in &agents {
+    let others = unadopted.0.drain(..).filter_map(|it| others.get(it).ok());
+    for (agent, goal, tracked) in
+        agents.iter().chain(others.filter(|it| !it.1.is_changed() && !it.2))
+    {
         let Ok(journey) = journeys.get(agent) else { continue };
         match (goal.can_move(), tracked) {
-            (true, false) => _ = commands.entity(agent).try_insert(Tracking),
-            (false, true) => _ = commands.entity(agent).try_remove::<Tracking>(),
+            (true, false) => _ = commands.first.entity(agent).try_insert(Tracking),
+            (false, true) => _ = commands.first.entity(agent).try_remove::<Tracking>(),
             _ => {}
         }
         let grid = journey.grid().and_then(|grid| Some((grid, grids.get_mut(grid).ok()?)));
@@ -78,7 +95,14 @@ pub(in crate::plugin) fn adopt(
             Some((list, nav)) => targets.locate(list, nav, &journeys),
             None => (cells_of(&goal, nav.map(|it| it.1), journey, &fields), Arc::default()),
         };
+        let spot = match (&goal.place, nav) {
+            (&Place::Position(position), Some((_, nav))) if goal.approach.range.is_none() => {
+                journey.aim_at(nav, position).1
+            }
+            _ => None,
+        };
         let Ok(mut journey) = journeys.get_mut(agent) else { continue };
+        journey.bypass_change_detection().state.set_spot(spot);
         let destination = Destination { goals, approach: goal.approach };
         let again = goal.is_changed() && matches!(journey.status(), Status::Failed(_));
         let is_new = goal.is_changed() && (again || journey.record.goal.as_ref() != Some(&goal));
@@ -87,7 +111,7 @@ pub(in crate::plugin) fn adopt(
             is_new && (goal.given_route().is_some() || journey.record.given_route().is_some());
         if is_new {
             journey.record.begin(Some(Goal::clone(&goal)));
-            journey.state.uncommit();
+            journey.state.take_order();
         } else if journey.state.is_committed() && found == journey.record.targets {
             continue;
         }

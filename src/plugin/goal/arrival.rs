@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 
 use crate::{
     geometry::Cell,
-    plugin::{Goal, Journey, NavGrid},
+    plugin::{Goal, Journey, NavGrid, order::InOrder},
     route::Route,
 };
 
@@ -25,27 +25,39 @@ pub struct Arrived {
     pub reached: bool,
 }
 
-/// Ends a trip if the agent is at the end of its route, unless the game has just given it another
-/// goal. It then tells whether the agent has come as near as it asked.
+/// Ends a trip if the agent is at the end of its route. It then tells whether the agent has come as
+/// near as it asked.
 pub(in crate::plugin) fn arrive_if_there(
     entity: Entity,
-    Journey { state, record, .. }: &Journey,
+    journey: &Journey,
     route: Option<&Route>,
     nav: &NavGrid,
-    commands: &mut Commands,
+    commands: &mut InOrder,
 ) -> Option<bool> {
-    let route = route.filter(|route| state.has_finished(route))?;
+    let route = route.filter(|route| journey.state.has_finished(route))?;
+    let reached = journey.state.has_reached(&nav.map, route);
+    arrive(entity, journey, route, reached, commands);
+    Some(reached)
+}
+
+/// Ends a trip, unless the game has just given the agent another goal.
+pub(in crate::plugin) fn arrive(
+    entity: Entity,
+    Journey { state, record, .. }: &Journey,
+    route: &Route,
+    reached: bool,
+    commands: &mut InOrder,
+) {
     let goals = state.intent.destination().into_iter().flat_map(|it| it.goals.cells());
     let target = goals
         .zip(&*record.targets)
         .find(|(cell, _)| **cell == route.aim)
         .map(|(_, &target)| target);
-    let reached = state.has_reached(&nav.map, route);
     let (arrived, goal) = (
         Arrived { entity, cell: state.cell(), goal: route.aim, target, reached },
         record.goal.clone(),
     );
-    commands.queue(move |world: &mut World| {
+    commands.queue(state.order, move |world| {
         if let Ok(mut agent) = world.get_entity_mut(entity)
             && agent.get::<Goal>() == goal.as_ref()
             && agent.contains::<Route>()
@@ -54,5 +66,4 @@ pub(in crate::plugin) fn arrive_if_there(
             world.trigger(arrived);
         }
     });
-    Some(reached)
 }

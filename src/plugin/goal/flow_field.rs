@@ -10,7 +10,10 @@ use crate::{
     field::{Field, Refill, Seeds, Values},
     geometry::Cell,
     map::{MapError, Profile},
-    plugin::{CourserSettings, NavGrid, OnGrid, nav_grid::binding::GridBinding, planner::Planner},
+    plugin::{
+        CourserSettings, NavGrid, OnGrid, nav_grid::binding::GridBinding, order::SpawnOrder,
+        planner::Planner,
+    },
     query::Goals,
 };
 
@@ -35,11 +38,11 @@ use crate::{
     reflect(Serialize, Deserialize)
 )]
 #[cfg_attr(feature = "serde", serde(try_from = "SavedField", into = "SavedField"))]
-#[require(Flowing)]
+#[require(Flowing, SpawnOrder)]
 #[type_path = "bevy_courser::plugin::flow"]
 pub struct FlowField {
     pub(super) seeds: Seeds,
-    field: Option<Field>,
+    field: Option<Arc<Field>>,
 }
 
 impl FlowField {
@@ -84,7 +87,7 @@ impl FlowField {
     /// On a large map, or with many fields, filling can take some ticks of the
     /// [budget](crate::CourserSettings::budget).
     pub fn field(&self) -> Option<&Field> {
-        self.field.as_ref()
+        self.field.as_deref()
     }
 }
 
@@ -146,27 +149,36 @@ impl TryFrom<SavedField> for FlowField {
     }
 }
 
-#[derive(Component, Default)]
-pub(in crate::plugin) struct Flowing(GridBinding);
+#[derive(Component, Clone, Default)]
+#[component(clone_behavior = Ignore)]
+pub(in crate::plugin) struct Flowing(#[entities] GridBinding);
 
 /// Fields take turns at the allowance. Until one has caught up, its agents search for themselves.
 pub(in crate::plugin) fn repair(
-    mut flows: Query<(Entity, &mut FlowField, Option<&Profile>, Option<&OnGrid>, &mut Flowing)>,
+    mut flows: Query<(
+        Entity,
+        &mut FlowField,
+        Option<&Profile>,
+        Option<&OnGrid>,
+        &mut Flowing,
+        &SpawnOrder,
+    )>,
     mut grids: Query<(Entity, &NavGrid, &mut Planner)>,
     settings: Res<CourserSettings>,
 ) {
     let only = grids.single().ok().map(|(grid, ..)| grid);
-    for (.., on_grid, mut flowing) in &mut flows {
+    for (.., on_grid, mut flowing, _) in &mut flows {
         let binding = &mut flowing.0;
-        binding.grid = binding.choose(on_grid, binding.grid.filter(|&it| grids.contains(it)), only);
+        binding.grid = binding.choose(on_grid, |it| grids.contains(it), only);
     }
     for (grid, nav, mut planner) in &mut grids {
-        let mut behind: Vec<_> = (flows.iter_mut().filter(|it| it.4.0.grid == Some(grid)))
-            .map(|(entity, flow, profile, ..)| (entity, flow, profile.unwrap_or(nav.profile())))
-            .filter(|(_, flow, profile)| {
-                !flow.field().is_some_and(|it| it.is_current(nav) && it.profile() == *profile)
-            })
-            .collect();
+        let mut behind: Vec<_> =
+            (flows.iter_mut().sort::<&SpawnOrder>().filter(|it| it.4.0.grid == Some(grid)))
+                .map(|(entity, flow, profile, ..)| (entity, flow, profile.unwrap_or(nav.profile())))
+                .filter(|(_, flow, profile)| {
+                    !flow.field().is_some_and(|it| it.is_current(nav) && it.profile() == *profile)
+                })
+                .collect();
         let Planner { refill, allowance, ticks, .. } = &mut *planner;
         refill.take_if(|(owner, refill)| {
             !behind.iter().any(|it| it.0 == *owner && refill.is_for(&it.1.seeds, it.2))
@@ -185,7 +197,7 @@ pub(in crate::plugin) fn repair(
                 // To give up is to fill afresh, so a repair that has begun may overdraw a little.
                 let granted = (*allowance).max(settings.budget / 4);
                 let mut left = granted;
-                let is_repaired = field.try_repair(&nav.map, &mut left);
+                let is_repaired = Arc::make_mut(field).try_repair(&nav.map, &mut left);
                 *allowance = allowance.saturating_sub(granted - left);
                 if is_repaired {
                     continue;
@@ -199,7 +211,7 @@ pub(in crate::plugin) fn repair(
                     Refill::begin(&nav.map, flow.seeds.clone(), profile, *allowance)
                 });
                 match begun.advance(&nav.map, allowance) {
-                    Ok(field) => flow.field = Some(field),
+                    Ok(field) => flow.field = Some(Arc::new(field)),
                     Err(paused) => *refill = Some((entity, *paused)),
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy_ecs::prelude::*;
+use bevy_ecs::{entity::MapEntities, prelude::*};
 
 use crate::{geometry::Cell, plugin::Goal, route::NoRoute};
 
@@ -20,9 +20,23 @@ pub(in crate::plugin) struct GoalRecord {
     outcome: Option<Result<(), NoRoute>>,
 }
 
+impl MapEntities for GoalRecord {
+    fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
+        self.goal.map_entities(mapper);
+        for list in self.named.iter_mut().chain([&mut self.targets]) {
+            *list = list.iter().map(|&it| mapper.get_mapped(it)).collect();
+        }
+    }
+}
+
 impl GoalRecord {
     pub(super) fn begin(&mut self, goal: Option<Goal>) {
         *self = Self { goal, ..Self::default() };
+    }
+
+    #[inline]
+    pub fn names_entities(&self) -> bool {
+        self.named.is_some()
     }
 
     /// The entity of the flow field that it follows.

@@ -66,13 +66,14 @@ impl Targets<'_, '_> {
         let found = list.iter().filter_map(|&entity| {
             let (transform, parent, obstacle, profile, is_agent) =
                 self.entities.get(entity).ok()?;
+            let walker = journeys.get(entity).ok().filter(|it| is_agent && it.grid() == Some(grid));
+            let profile = walker.map(|it| it.state.profile(&nav.map)).or(profile);
             let (size, extent) = match (obstacle, profile.unwrap_or(nav.profile()).size()) {
                 (_, width) if is_agent => ([width; 2], Extent::of_unit(width, nav.shape())),
                 (Some(obstacle), _) => (obstacle.size.into(), Extent::rectangle(obstacle.size)),
                 (None, _) => ([1; 2], Extent::CELL),
             };
             // An agent's `Transform` is between two ticks, and in mid-leap may be inside a wall.
-            let walker = journeys.get(entity).ok().filter(|it| is_agent && it.grid() == Some(grid));
             let space = || self.hierarchy.space(parent, grid);
             let cell = walker
                 .map_or_else(|| nav.cell_of(transform.translation, size, &space()), Journey::cell);

@@ -5,7 +5,10 @@ use std::collections::VecDeque;
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
 
-use crate::plugin::{Agent, Goal};
+use crate::plugin::{
+    Agent, Goal,
+    order::{InOrder, SpawnOrder},
+};
 
 /// Gives an agent its next [`Goal`] whenever it has none. Remove this and the goal to stop it.
 ///
@@ -46,17 +49,17 @@ impl bevy_ecs::entity::MapEntities for Goal {
 }
 
 pub(in crate::plugin) fn hand_out(
-    mut agents: Query<(Entity, &mut Waypoints), Without<Goal>>,
-    mut commands: Commands,
+    mut agents: Query<(Entity, &mut Waypoints, &SpawnOrder), Without<Goal>>,
+    mut commands: InOrder,
 ) {
-    for (agent, mut waypoints) in &mut agents {
+    for (agent, mut waypoints, &SpawnOrder(order)) in &mut agents {
         let Some(goal) = waypoints.goals.pop_front() else {
-            commands.entity(agent).try_remove::<Waypoints>();
+            commands.remove::<Waypoints>(order, agent);
             continue;
         };
         if waypoints.repeats {
             waypoints.goals.push_back(goal.clone());
         }
-        commands.entity(agent).try_insert(goal);
+        commands.insert(order, agent, goal);
     }
 }

@@ -1,6 +1,6 @@
 //! Which grid an entity is on.
 
-use bevy_ecs::prelude::*;
+use bevy_ecs::{entity::MapEntities, prelude::*};
 use bevy_reflect::prelude::*;
 
 use super::space::Space;
@@ -21,8 +21,9 @@ pub struct OnGrid(pub Entity);
 pub struct GridAgents(Vec<Entity>);
 
 /// The grid that the plugin has put an entity on.
-#[derive(Reflect, Clone, Debug, Default)]
+#[derive(Reflect, MapEntities, Clone, Debug, Default)]
 pub(in crate::plugin) struct GridBinding {
+    #[entities]
     pub grid: Option<Entity>,
     #[reflect(ignore, clone)]
     pub space: Space,
@@ -36,10 +37,15 @@ impl GridBinding {
     pub fn choose(
         &mut self,
         named: Option<&OnGrid>,
-        current: Option<Entity>,
+        exists: impl Fn(Entity) -> bool,
         only: Option<Entity>,
     ) -> Option<Entity> {
         self.has_named |= named.is_some();
-        named.map(|named| named.0).or(current).or(only.filter(|_| !self.has_named))
+        let current = self.grid.filter(|&grid| exists(grid));
+        named
+            .map(|named| named.0)
+            .or(current)
+            .or(only.filter(|_| !self.has_named))
+            .filter(|&grid| exists(grid))
     }
 }

@@ -8,7 +8,7 @@ use super::space::Space;
 use crate::{
     agent::{EditReview, MapBefore, Reaction, Status},
     geometry::{Cell, Lattice, Layout},
-    plugin::{CourserSettings, Journey, NavGrid, RouteFailed, planner::Planner},
+    plugin::{CourserSettings, Journey, NavGrid, RouteFailed, order::InOrder, planner::Planner},
     route::{NoRoute, Route},
 };
 
@@ -28,7 +28,8 @@ pub struct Displaced {
 }
 
 /// A grid as it was at the last tick.
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default)]
+#[component(clone_behavior = Ignore)]
 pub(in crate::plugin) struct LastSeen {
     map: Option<MapBefore>,
     /// With the size of its own profile.
@@ -58,7 +59,7 @@ pub(in crate::plugin) fn follow_edits(
     mut grids: Query<(Entity, &NavGrid, &mut LastSeen, &mut Planner)>,
     mut agents: Query<(Entity, &mut Journey, &mut Transform, Option<&Route>)>,
     settings: Res<CourserSettings>,
-    mut commands: Commands,
+    mut commands: InOrder,
 ) {
     for (grid, nav, mut seen, mut planner) in &mut grids {
         planner.begin_tick(settings.budget);
@@ -68,20 +69,21 @@ pub(in crate::plugin) fn follow_edits(
             continue;
         }
         let mut review = EditReview::since(&nav.map, before);
-        for (entity, mut journey, mut transform, route) in &mut agents {
-            if journey.grid() != Some(grid) {
-                continue;
-            }
-            let before = (journey.cell(), journey.status());
+        let mut on_grid: Vec<_> =
+            agents.iter_mut().filter(|it| it.1.grid() == Some(grid)).collect();
+        on_grid.sort_by_cached_key(|it| it.1.state.order);
+        for (entity, mut journey, mut transform, route) in on_grid {
+            let (order, before) = (journey.state.order, (journey.cell(), journey.status()));
             let state = &mut journey.bypass_change_detection().state;
             match review.react(entity.into(), state, route, &mut planner.queue) {
                 Some(Reaction::Displaced(from)) => {
-                    commands.trigger(journey.show_displaced(entity, from, nav, &mut transform));
+                    commands
+                        .trigger(order, journey.show_displaced(entity, from, nav, &mut transform));
                 }
                 Some(Reaction::Shifted) => journey.show_at_rest(nav, &mut transform),
                 // One that has a goal is told by its search.
                 Some(Reaction::LeftOutside) if journey.status() == Status::Idle => {
-                    commands.trigger(RouteFailed { entity, reason: NoRoute::StartOutside });
+                    commands.trigger(order, RouteFailed { entity, reason: NoRoute::StartOutside });
                 }
                 _ if (journey.cell(), journey.status()) != before => journey.set_changed(),
                 _ => {}

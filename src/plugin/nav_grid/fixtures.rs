@@ -14,7 +14,7 @@ use crate::{
     OnRemove,
     geometry::{Cell, Moves},
     map::{Barrier, Link, LinkError, LinkKind, Revision},
-    plugin::NavGrid,
+    plugin::{NavGrid, order::SpawnOrder},
 };
 
 /// Puts a [`Barrier`] on the side between two cells that is nearest to an entity's `Transform`, until
@@ -32,7 +32,7 @@ use crate::{
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[reflect(Component, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[require(Transform, Fitted)]
+#[require(Transform, Fitted, SpawnOrder)]
 #[type_path = "bevy_courser::plugin"]
 pub struct Partition(pub Barrier);
 
@@ -46,7 +46,7 @@ pub struct Partition(pub Barrier);
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[require(Transform, Fitted)]
+#[require(Transform, Fitted, SpawnOrder)]
 #[non_exhaustive]
 #[type_path = "bevy_courser::plugin"]
 pub struct LinkTo {
@@ -93,12 +93,12 @@ struct Fitting {
 }
 
 /// With the revision of the grid when it was last put on.
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default)]
 #[component(clone_behavior = Ignore)]
-pub(in crate::plugin) struct Fitted(GridBinding, Fitting, Option<Revision>);
+pub(in crate::plugin) struct Fitted(#[entities] GridBinding, Fitting, Option<Revision>);
 
 /// Whether anything has been taken off a grid, which another entity may have put there too.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub(in crate::plugin) struct Unfitted(bool);
 
 impl Fitting {
@@ -135,6 +135,7 @@ type Fixture = (
     Option<&'static OnGrid>,
     Option<&'static ChildOf>,
     &'static mut Fitted,
+    &'static SpawnOrder,
 );
 
 pub(in crate::plugin) fn fit(
@@ -145,12 +146,13 @@ pub(in crate::plugin) fn fit(
     mut unfitted: ResMut<Unfitted>,
 ) {
     let only = enabled.single().ok();
-    let mut is_upset = std::mem::take(&mut unfitted.0);
+    let is_upset = std::mem::take(&mut unfitted.0);
     let checks_all = is_upset || grids.iter().any(|(_, nav, seen)| !seen.is_the_same_grid(nav));
-    for (partition, link, transform, on_grid, parent, mut fitted) in &mut fixtures {
+    let mut outdated = Vec::new();
+    for (partition, link, transform, on_grid, parent, mut fitted, order) in &mut fixtures {
         let Fitted(binding, fitting, put_on) = &mut *fitted;
         let current = binding.grid.filter(|&grid| grids.contains(grid));
-        let wanted = binding.choose(on_grid, current, only).filter(|&grid| grids.contains(grid));
+        let wanted = binding.choose(on_grid, |it| grids.contains(it), only);
         let space = wanted.map_or_default(|grid| hierarchy.space(parent, grid));
         let is_moved = (wanted, &space) != (binding.grid, &binding.space) || transform.is_changed();
         if !(checks_all
@@ -178,16 +180,21 @@ pub(in crate::plugin) fn fit(
             },
         );
         if (wanted, &new) != (current, fitting) {
-            let old = std::mem::replace(fitting, new);
-            if let Some((_, mut nav, _)) = current.and_then(|grid| grids.get_mut(grid).ok()) {
-                old.take_off(&mut nav, *put_on);
-            }
-            is_upset = true;
+            outdated.push((*order, current, std::mem::replace(fitting, new), *put_on));
         }
         (binding.grid, binding.space) = (wanted, space);
     }
+    if outdated.is_empty() && !checks_all {
+        return;
+    }
+    outdated.sort_by_key(|it| it.0);
+    for (_, grid, old, put_on) in outdated {
+        if let Some((_, mut nav, _)) = grid.and_then(|grid| grids.get_mut(grid).ok()) {
+            old.take_off(&mut nav, put_on);
+        }
+    }
     // Putting on what is there already is no edit.
-    for (.., mut fitted) in fixtures.iter_mut().take_while(|_| is_upset || checks_all) {
+    for (.., mut fitted, _) in fixtures.iter_mut().sort::<&SpawnOrder>() {
         let Fitted(binding, fitting, put_on) = &mut *fitted;
         if let Some((_, mut nav, _)) = binding.grid.and_then(|grid| grids.get_mut(grid).ok()) {
             fitting.put_on(&mut nav);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bevy_ecs::prelude::*;
+use bevy_ecs::{entity::EntityHashMap, prelude::*};
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 
@@ -15,7 +15,7 @@ use crate::{
     geometry::{Cell, Footprint, Moves, cells_between},
     grid::Grid,
     map::{CostLayer, MapError},
-    plugin::{Journey, NavGrid},
+    plugin::{Journey, NavGrid, order::SpawnOrder},
 };
 
 /// Adds to a [`CostLayer`] around an entity, wherever that goes: a zone of control, a tower's reach
@@ -32,7 +32,7 @@ use crate::{
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[require(Transform, Influencing)]
+#[require(Transform, Influencing, SpawnOrder)]
 #[non_exhaustive]
 #[type_path = "bevy_courser::plugin"]
 pub struct Influence {
@@ -61,12 +61,14 @@ impl Influence {
     }
 }
 
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default)]
 #[component(clone_behavior = Ignore)]
-pub(in crate::plugin) struct Influencing(GridBinding);
+pub(in crate::plugin) struct Influencing(#[entities] GridBinding);
 
-/// For each grid and layer, what has written it and from which cells.
-type Sources = BTreeMap<(Entity, CostLayer), Vec<(Cell, Influence)>>;
+/// For each layer of a grid, what has written it and from which cells.
+#[derive(Component, Clone, Default)]
+#[component(clone_behavior = Ignore)]
+pub(in crate::plugin) struct Written(BTreeMap<CostLayer, Vec<(Cell, Influence)>>);
 
 pub(in crate::plugin) fn spread(
     mut entities: Query<(
@@ -77,15 +79,15 @@ pub(in crate::plugin) fn spread(
         Option<&ChildOf>,
         &mut Influencing,
     )>,
-    mut grids: Query<(Entity, &mut NavGrid, &LastSeen)>,
+    mut grids: Query<(Entity, &mut NavGrid, &LastSeen, &mut Written)>,
     hierarchy: Hierarchy,
-    mut written: Local<Sources>,
 ) {
-    let (only, mut sources) = (grids.single().ok().map(|(grid, ..)| grid), Sources::new());
+    let (only, mut sources) =
+        (grids.single().ok().map(|(grid, ..)| grid), EntityHashMap::<Written>::default());
     for (&influence, transform, journey, on_grid, parent, mut influencing) in &mut entities {
         let binding = &mut influencing.0;
-        binding.grid = binding.choose(on_grid, binding.grid.filter(|&it| grids.contains(it)), only);
-        let Some((grid, nav, _)) = binding.grid.and_then(|grid| grids.get(grid).ok()) else {
+        binding.grid = binding.choose(on_grid, |it| grids.contains(it), only);
+        let Some((grid, nav, ..)) = binding.grid.and_then(|grid| grids.get(grid).ok()) else {
             continue;
         };
         // An agent's `Transform` is between two ticks, by however much the frame rate has it.
@@ -93,32 +95,29 @@ pub(in crate::plugin) fn spread(
             || nav.cell_of(transform.translation, [1; 2], &hierarchy.space(parent, grid)),
             Journey::cell,
         );
-        sources
-            .entry((grid, influence.layer))
-            .or_default()
-            .extend(nav.bounds().contains(cell).then_some((cell, influence)));
+        let known = sources.entry(grid).or_default().0.entry(influence.layer).or_default();
+        known.extend(nav.bounds().contains(cell).then_some((cell, influence)));
     }
-    for key @ &(grid, layer) in
-        sources.keys().chain(written.keys().filter(|it| !sources.contains_key(it)))
-    {
-        let Ok((_, mut nav, seen)) = grids.get_mut(grid) else { continue };
-        if sources.get(key) == written.get(key) && seen.is_the_same_grid(&nav) {
-            continue;
+    for (grid, mut nav, seen, mut written) in &mut grids {
+        let new = sources.remove(&grid).unwrap_or_default();
+        let old = std::mem::replace(&mut *written, new).0;
+        for layer in written.0.keys().chain(old.keys().filter(|it| !written.0.contains_key(it))) {
+            if written.0.get(layer) != old.get(layer) || !seen.is_the_same_grid(&nav) {
+                write(&mut nav, *layer, written.0.get(layer).map_or(&[], Vec::as_slice));
+            }
         }
-        let (sound, unsound): (Vec<_>, Vec<_>) = sources
-            .get(key)
-            .into_iter()
-            .flatten()
-            .copied()
-            .partition(|it| Grid::LAYER_VALUES.contains(&it.1.value));
-        if let Some((cell, influence)) = unsound.first() {
-            log::warn!(
-                "the influence at {cell} adds nothing: {}",
-                MapError::LayerValue(influence.value)
-            );
-        }
-        let cells: Vec<_> = sound.into_iter().flat_map(|(cell, it)| it.cells(&nav, cell)).collect();
-        _ = nav.set_layer_cells(layer, cells);
     }
-    *written = sources;
+}
+
+fn write(nav: &mut NavGrid, layer: CostLayer, sources: &[(Cell, Influence)]) {
+    let (sound, unsound): (Vec<_>, Vec<_>) =
+        sources.iter().copied().partition(|it| Grid::LAYER_VALUES.contains(&it.1.value));
+    if let Some((cell, influence)) = unsound.first() {
+        log::warn!(
+            "the influence at {cell} adds nothing: {}",
+            MapError::LayerValue(influence.value)
+        );
+    }
+    let cells: Vec<_> = sound.into_iter().flat_map(|(cell, it)| it.cells(nav, cell)).collect();
+    _ = nav.set_layer_cells(layer, cells);
 }

@@ -14,7 +14,7 @@ use crate::{
     OnRemove,
     geometry::{Cell, Extent, cells_between},
     map::Terrain,
-    plugin::{Agent, NavGrid},
+    plugin::{Agent, NavGrid, order::SpawnOrder},
     query::Target,
 };
 
@@ -34,7 +34,7 @@ use crate::{
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[reflect(Component, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[require(Transform, Covering)]
+#[require(Transform, Covering, SpawnOrder)]
 #[non_exhaustive]
 #[type_path = "bevy_courser::plugin::obstacle"]
 pub struct Obstacle {
@@ -81,9 +81,9 @@ impl Obstacle {
 }
 
 /// The grid that an obstacle has covered.
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default)]
 #[component(clone_behavior = Ignore)]
-pub(in crate::plugin) struct Covering(GridBinding);
+pub(in crate::plugin) struct Covering(#[entities] GridBinding);
 
 type Placed = (
     Entity,
@@ -93,6 +93,7 @@ type Placed = (
     Option<&'static ChildOf>,
     &'static mut Covering,
     Has<Agent>,
+    &'static SpawnOrder,
 );
 
 pub(in crate::plugin) fn lay(
@@ -108,29 +109,38 @@ pub(in crate::plugin) fn lay(
         .filter(|(_, nav, seen)| !seen.is_the_same_grid(nav))
         .map(|(grid, ..)| grid)
         .collect();
-    for (entity, obstacle, transform, on_grid, parent, mut covering, is_agent) in &mut obstacles {
+    let mut changes = Vec::new();
+    for (entity, obstacle, transform, on_grid, parent, mut covering, is_agent, order) in
+        &mut obstacles
+    {
         let binding = &mut covering.0;
-        let current = binding.grid.filter(|&grid| grids.contains(grid));
-        let wanted = binding.choose(on_grid, current, only);
-        let wanted = wanted.filter(|&grid| !is_agent && grids.contains(grid));
+        let wanted = binding.choose(on_grid, |it| grids.contains(it), only).filter(|_| !is_agent);
         let space = wanted.map_or_default(|grid| hierarchy.space(parent, grid));
         let reparented = std::mem::replace(&mut binding.space, space) != binding.space;
-        if wanted != binding.grid {
-            if let Some((_, mut nav, _)) = current.and_then(|grid| grids.get_mut(grid).ok()) {
-                nav.uncover(entity.to_bits());
-            }
-            binding.grid = wanted;
-        } else if !(reparented
+        let left = Some(std::mem::replace(&mut binding.grid, wanted)).filter(|&old| old != wanted);
+        if left.is_some()
+            || reparented
             || obstacle.is_changed()
             || transform.is_changed()
-            || wanted.is_some_and(|it| upset.contains(&it)))
+            || wanted.is_some_and(|it| upset.contains(&it))
         {
-            continue;
+            let nav = wanted.and_then(|grid| grids.get(grid).ok());
+            let cover = nav.map(|(grid, nav, _)| {
+                (grid, obstacle.around(nav, transform.translation, &binding.space))
+            });
+            changes.push((*order, entity.to_bits(), left.flatten(), cover, obstacle.terrain));
         }
-        if let Some((_, mut nav, _)) = wanted.and_then(|grid| grids.get_mut(grid).ok()) {
-            let (cells, before) =
-                (obstacle.around(&nav, transform.translation, &binding.space), nav.revision());
-            nav.bypass_change_detection().cover(entity.to_bits(), cells, obstacle.terrain);
+    }
+    changes.sort_by_key(|it| it.0);
+    for (_, key, left, cover, terrain) in changes {
+        if let Some((_, mut nav, _)) = left.and_then(|grid| grids.get_mut(grid).ok()) {
+            nav.uncover(key);
+        }
+        if let Some((grid, cells)) = cover
+            && let Ok((_, mut nav, _)) = grids.get_mut(grid)
+        {
+            let before = nav.revision();
+            nav.bypass_change_detection().cover(key, cells, terrain);
             if nav.revision() != before {
                 nav.set_changed();
             }

@@ -76,6 +76,13 @@ impl NavGrid {
         self.placement_in(space).map_or(position, |[out, _]| out.transform_point3(position))
     }
 
+    /// An offset within the plane, in cells, as one in the world.
+    #[inline]
+    pub(in crate::plugin) fn direction_of(&self, offset: Vec2, space: &Space) -> Vec3 {
+        let offset = self.layout.with_origin(Vec2::ZERO).place(offset, 0.0);
+        self.placement_in(space).map_or(offset, |[out, _]| out.transform_vector3(offset))
+    }
+
     /// A world position as a point of the plane, in cells, and a level off it.
     #[inline]
     pub(in crate::plugin) fn read(&self, position: Vec3, space: &Space) -> (Vec2, f32) {

@@ -14,7 +14,7 @@ use crate::{
 /// What starting a search and delivering its result is charged, in cells expanded.
 const OVERHEAD: u64 = 8;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Lane {
     pub paused: Option<(Entity, Search)>,
     /// The agents that it has yet to begin on.

@@ -1,15 +1,22 @@
 //! Games that are saved on any tick, and loaded into another world.
 
-use bevy_ecs::{reflect::AppTypeRegistry, relationship::RelationshipHookMode};
+use bevy_ecs::{
+    entity::EntityHashMap, entity_disabling::Disabled, reflect::AppTypeRegistry,
+    relationship::RelationshipHookMode,
+};
 use bevy_reflect::serde::{ReflectDeserializer, ReflectSerializer};
 use serde::de::DeserializeSeed;
 
-use super::*;
+use super::{
+    script::{Script, empty_game, set_up},
+    *,
+};
 use crate::drawn;
 
+type Saved = (Transform, Vec<String>);
+
 /// Every reflected component of an entity, with no filter, as Bevy's world serialization takes them.
-fn save(game: &Game, entity: Entity) -> (Transform, Vec<String>) {
-    let world = game.app.world();
+fn save(world: &World, entity: Entity) -> Saved {
     let (registry, entity) = (world.resource::<AppTypeRegistry>().read(), world.entity(entity));
     let mut kinds: Vec<_> = registry.iter_with_data::<ReflectComponent>().collect();
     kinds.retain(|it| it.0.type_info().type_path().starts_with("bevy_courser"));
@@ -23,9 +30,21 @@ fn save(game: &Game, entity: Entity) -> (Transform, Vec<String>) {
     (entity.get().copied().unwrap_or_default(), components)
 }
 
-fn load(game: &mut Game, (transform, components): &(Transform, Vec<String>)) -> Entity {
-    let registry = game.app.world().resource::<AppTypeRegistry>().clone();
-    let (registry, mut entity) = (registry.read(), game.app.world_mut().spawn(*transform));
+fn load(game: &mut Game, saved: &Saved) -> Entity {
+    let entity = game.app.world_mut().spawn_empty().id();
+    load_onto(game.app.world_mut(), entity, saved, &mut ());
+    entity
+}
+
+fn load_onto(
+    world: &mut World,
+    entity: Entity,
+    (transform, components): &Saved,
+    names: &mut impl EntityMapper,
+) {
+    let registry = world.resource::<AppTypeRegistry>().clone();
+    let (registry, mut entity) = (registry.read(), world.entity_mut(entity));
+    entity.insert(*transform);
     for text in components {
         let text = &mut serde_json::Deserializer::from_str(text);
         let value = ReflectDeserializer::new(&registry).deserialize(text).unwrap();
@@ -35,11 +54,10 @@ fn load(game: &mut Game, (transform, components): &(Transform, Vec<String>)) -> 
             &mut entity,
             &*value,
             &registry,
-            &mut (),
+            names,
             RelationshipHookMode::Skip,
         );
     }
-    entity.id()
 }
 
 /// Events that `Told` does not cover.
@@ -61,9 +79,9 @@ fn begin(grid: Grid) -> Game {
 fn reload(game: &Game, agents: &[Entity]) -> (Game, Vec<Entity>) {
     let mut copy = begin(Grid::default());
     copy.app.world_mut().despawn(copy.grid);
-    copy.grid = load(&mut copy, &save(game, game.grid));
+    copy.grid = load(&mut copy, &save(game.app.world(), game.grid));
     copy.app.world_mut().resource_mut::<Log>().tick = game.app.world().resource::<Log>().tick;
-    let agents = agents.iter().map(|&it| load(&mut copy, &save(game, it))).collect();
+    let agents = agents.iter().map(|&it| load(&mut copy, &save(game.app.world(), it))).collect();
     (copy, agents)
 }
 
@@ -172,9 +190,63 @@ fn a_saved_place_waits_for_its_map() {
     let agent = game.spawn((0, 0), Goal::at((4, 2)));
     game.run(8);
     let mut copy = begin(Grid::default());
-    let agent = load(&mut copy, &save(&game, agent));
+    let agent = load(&mut copy, &save(game.app.world(), agent));
     copy.run(3);
     **copy.nav_mut() = board;
     copy.run(40);
     assert_eq!(copy.cell(agent), (4, 2));
+}
+
+#[test]
+fn a_disc_keeps_its_speed_and_its_heading() {
+    let tank = FreeMoving::new(0.4).with_acceleration(20.0);
+    goes_on_alike(&Grid::new(6, 3), 70, |game| {
+        game.spawn((0, 0), (tank, Goal::position(Vec3::new(90.0, 40.0, 0.0))))
+    });
+}
+
+/// Another game, with all that a random one has now, in which nothing more is ordered or edited.
+fn load_script(from: &World) -> App {
+    let (mut app, mut script) = (empty_game(250_000, TICK), from.resource::<Script>().clone());
+    let all = [&mut script.grid, &mut script.field]
+        .into_iter()
+        .chain(&mut script.agents)
+        .chain(&mut script.things);
+    let pairs: Vec<_> =
+        all.map(|it| (std::mem::replace(it, app.world_mut().spawn_empty().id()), *it)).collect();
+    let mut names: EntityHashMap<_> = pairs.iter().copied().collect();
+    for (old, new) in pairs {
+        load_onto(app.world_mut(), new, &save(from, old), &mut names);
+        app.world_mut().entity_mut(new).remove::<(Paused, StepsLeft, Pinned, Disabled)>();
+    }
+    script.orders = 0;
+    app.insert_resource(script);
+    app
+}
+
+#[test]
+fn random_games_that_are_saved_on_every_tick_go_on_alike_in_two_loads_and_strand_nobody() {
+    for seed in 0..3 {
+        let mut game = empty_game(250_000, TICK);
+        set_up(game.world_mut(), seed, 20, 12);
+        for tick in 0..60 {
+            game.update();
+            let mut loads = [(); 2].map(|()| load_script(game.world()));
+            (0..20).for_each(|_| loads.iter_mut().for_each(App::update));
+            let [first, second] = loads.each_ref().map(|it| it.world().resource::<Script>().hash);
+            assert_eq!(first, second, "seed {seed}, tick {tick}");
+
+            let [mut load, _] = loads;
+            let mut journeys = load.world_mut().query::<(&Journey, Has<Solid>)>();
+            let is_over = (0..2000).any(|_| {
+                load.update();
+                let is_done = |(it, is_solid): (&Journey, bool)| match it.status() {
+                    Status::Idle | Status::Failed(_) => true,
+                    _ => is_solid && load.world().resource::<Script>().events[2] > 0,
+                };
+                journeys.iter(load.world()).all(is_done)
+            });
+            assert!(is_over, "seed {seed}, tick {tick}");
+        }
+    }
 }
