@@ -24,7 +24,7 @@ fn main() {
     App::new()
         .add_plugins(DefaultPlugins.set(WindowPlugin { primary_window, ..default() }))
         .add_plugins(CourserPlugin::default())
-        .insert_resource(ClearColor(GRASS))
+        .insert_resource(ClearColor(GRASS.darker(0.02)))
         .init_resource::<Pointer>()
         .add_systems(Startup, (lay_out_the_town, raise_an_army).chain())
         .add_systems(Update, (find_pointer, (select, send, build, fade_markers)).chain())
@@ -74,19 +74,16 @@ fn tower(place: Vec3) -> impl Bundle {
 
 fn lay_out_the_town(mut commands: Commands) {
     let mut nav = NavGrid::new(Grid::new(SIZE.x, SIZE.y)).with_layout(Layout::new(CELL));
-    for [from, to] in
-        [[(30, 0), (31, 5)], [(30, 7), (31, 15)], [(30, 21), (31, 29)], [(30, 33), (31, 35)]]
-    {
-        nav.fill(from, to, Terrain::WALL);
-    }
-    for cell in nav.bounds().cells() {
-        let shade = if (cell.x / 2 + cell.y / 2) % 2 == 0 { 0.0 } else { 0.002 };
-        let colour = if nav.is_open(cell) { GRASS.lighter(shade) } else { STONE };
-        commands.spawn(block(colour, Vec2::ONE, nav.position(cell)));
+    for [first, last] in [[0, 5], [7, 15], [21, 29], [33, 35]] {
+        nav.fill((30, first), (31, last), Terrain::WALL);
+        let middle = nav.position((30, first)).midpoint(nav.position((31, last)));
+        commands.spawn(block(STONE, Vec2::new(2.0, (last - first + 1) as f32), middle));
     }
     for cell in [(24, 30), (23, 5), (39, 27), (44, 31), (57, 31), (58, 4), (37, 3)] {
         commands.spawn(building(nav.position(cell)));
     }
+    let middle = (SIZE.as_vec2() * CELL / 2.0).extend(-1.0);
+    commands.spawn(block(GRASS, SIZE.as_vec2(), middle));
     commands.spawn(tower(nav.position((42, 10))));
     commands.spawn((Frame, block(CHOSEN.with_alpha(0.06), Vec2::ZERO, Vec3::ZERO)));
     let view = bevy::camera::ScalingMode::AutoMin {
@@ -99,7 +96,7 @@ fn lay_out_the_town(mut commands: Commands) {
             scaling_mode: view,
             ..OrthographicProjection::default_2d()
         }),
-        Transform::from_translation((SIZE.as_vec2() * CELL / 2.0).extend(0.0)),
+        Transform::from_translation(middle),
     ));
     commands.spawn(nav);
 }

@@ -12,6 +12,8 @@ pub(crate) struct Pose {
     /// The point that it was last shown at.
     pub shown: Point,
     pub(super) trail: Trail,
+    /// How far the game has nudged a disc, which has yet to move so far if there is room.
+    pub shove: glam::Vec2,
 }
 
 impl Pose {

@@ -162,6 +162,14 @@ impl AgentState {
     /// Has one that the game has moved walk on from there. `false` if it is at rest, or that is too far.
     pub fn nudge(&mut self, map: &IndexedMap, by: Vec2) -> bool {
         let offset = by.extend(0.0).extend(0.0);
+        if self.intent.options.is_free
+            && self.progress.stride.is_none()
+            && self.progress.has_footing
+            && by.length() < NUDGE
+        {
+            (self.pose.shove, self.pose.shown) = (self.pose.shove + by, self.pose.shown + offset);
+            return true;
+        }
         let (point, centre) = (self.pose.point() + offset, map.cells().centre(self.cell()));
         let walks_on = by.length() < NUDGE
             && match &mut self.progress.stride {

@@ -76,6 +76,7 @@ impl Walker<'_> {
 
     #[inline]
     pub(super) fn body(&mut self, &Setting { map, seconds, .. }: &Setting) -> Body {
+        let shove = std::mem::take(&mut self.state.pose.shove) / seconds;
         let (state, speed, is_idle) = (&*self.state, self.speed(), self.state.intent.is_idle());
         let (memory, point) = (&mut self.disc.memory, state.pose.point());
         let (course, radius, from) = (memory.course, self.limits.radius, flat(point));
@@ -96,7 +97,7 @@ impl Walker<'_> {
         }
 
         let aim = if is_idle {
-            memory.rest.way_home(from)
+            memory.rest.way_home(from).filter(|_| shove == Vec2::ZERO)
         } else {
             course.aim.filter(|_| !state.is_waiting())
         };
@@ -128,7 +129,7 @@ impl Walker<'_> {
             _ => distance,
         };
         let limits = Limits { speed, ..self.limits };
-        let wanted = self.disc.drive((bent, stop), limits, seconds);
+        let wanted = self.disc.drive((bent, stop), limits, seconds) + shove;
         let (memory, lattice) = (&self.disc.memory, map.lattice());
         let next = self.is_at_crossing().then(|| state.progress.next_step(lattice, self.route));
         let landing = next.flatten().map(|step| {
@@ -141,7 +142,7 @@ impl Walker<'_> {
             way,
             distance: stop,
             ahead: course.ahead,
-            speed,
+            speed: speed + shove.length(),
             rank: self.rank(),
             push: memory.push,
             precedence: self.precedence,

@@ -40,8 +40,8 @@ impl Walker<'_> {
         let is_edited = is_edited || memory.course.radius.to_bits() != self.limits.radius.to_bits();
         let is_changed =
             was_put || has_landed || change != WayChange::None || memory.course.is_outdated();
-        if was_put {
-            memory.rest = Rest::at(point);
+        if was_put || self.state.pose.shove != Vec2::ZERO {
+            memory.rest = Rest::at(point + self.state.pose.shove);
         }
         if change == WayChange::SetOff {
             memory.shunned = None;
@@ -93,12 +93,7 @@ impl Walker<'_> {
         };
         movement.run_one(self.state, |step, kind| outcome = Some(Outcome::TookLink(step, kind)));
         let point = flat(self.state.pose.point());
-        let velocity = (point - before) / setting.seconds;
-        self.disc.velocity = if velocity.length() > 101.0 * speed {
-            Vec2::ZERO
-        } else {
-            velocity.clamp_length_max(speed)
-        };
+        self.disc.velocity = ((point - before) / setting.seconds).clamp_length_max(speed);
         self.disc.heading = self.disc.velocity.normalize_or(self.disc.heading);
         self.disc.memory.point = Some(point);
         self.disc.memory.rest = Rest::at(point);

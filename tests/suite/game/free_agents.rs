@@ -35,7 +35,7 @@ impl Game {
     }
 
     /// Each tick's position, until it has arrived.
-    fn track(&mut self, agent: Entity) -> Vec<Vec2> {
+    fn walk(&mut self, agent: Entity) -> Vec<Vec2> {
         let mut track = vec![self.point(agent)];
         while self.has_goal(agent) {
             assert!(track.len() < 3000, "at {:?}: {:?}", track.last(), self.journey(agent));
@@ -63,7 +63,7 @@ fn it_walks_in_a_straight_line_at_its_speed_to_the_very_point() {
             let mut game = Game::in_cells(Grid::new(60, 40).with_shape(shape).with_profile(moves));
             let [from, goal] = [Vec2::new(3.2, 4.9), Vec2::new(47.71, 21.13)];
             let agent = game.disc(from, radius, to(goal));
-            let track = game.track(agent);
+            let track = game.walk(agent);
             assert!(game.point(agent).distance(goal) < 2e-3);
             assert!(length(&track) < 1.002 * from.distance(goal), "{shape:?}: {}", length(&track));
             assert!(track.len() as f32 / 16.0 < from.distance(goal) + 0.5);
@@ -79,7 +79,7 @@ fn another_point_of_the_same_cell_is_another_goal_and_it_turns_at_once() {
     game.run(6);
     let turned_at = game.point(agent).x;
     game.agent(agent).insert(to((1.1, 1.8)));
-    assert!(game.track(agent).iter().all(|it| it.x < turned_at + 0.07));
+    assert!(game.walk(agent).iter().all(|it| it.x < turned_at + 0.07));
     assert!(game.point(agent).distance(Vec2::new(1.1, 1.8)) < 2e-3);
 }
 
@@ -89,7 +89,7 @@ fn it_rounds_corners_closely_and_never_touches_a_wall_at_any_speed() {
     for (speed, radius) in [(4.0, 0.3), (4.0, 0.49), (30.0, 0.2), (1e9, 0.4)] {
         let mut game = Game::in_cells(map.clone().with_profile(Moves::Eight(Corners::Cut)));
         let agent = game.disc((0.5, 0.5), radius, (Agent::new(speed), to((9.99, 4.01))));
-        let track = game.track(agent);
+        let track = game.walk(agent);
         assert!(track.iter().all(|&it| game.clearance(it) > radius - 0.01), "{speed}, {radius}");
         assert!(length(&track) < 20.0 + 9.0 * radius, "{speed}, {radius}: {}", length(&track));
         assert!(game.point(agent).distance(Vec2::new(10.0 - radius, 4.0 + radius)) < 0.02);
@@ -102,7 +102,7 @@ fn a_large_one_takes_the_gate_that_it_fits() {
         "....#..../........./....#..../....#..../........./........./....#....",
     ));
     let agent = game.disc((1.5, 1.5), 0.8, to((7.5, 1.5)));
-    let track = game.track(agent);
+    let track = game.walk(agent);
     assert!(track.iter().all(|&it| game.clearance(it) > 0.79) && track.iter().any(|it| it.y > 4.7));
 }
 
@@ -114,13 +114,13 @@ fn it_keeps_off_dear_ground_and_danger_and_mud_slows_it() {
     let mut game = Game::in_cells(grid);
     let wary = Profile::default().with_layer(DANGER, 1.0).unwrap();
     let agent = game.disc((2.5, 2.5), 0.3, (wary, to((27.5, 2.5))));
-    assert!(game.track(agent).iter().all(|it| !(14.05..15.95).contains(&it.x) || it.y > 7.95));
+    assert!(game.walk(agent).iter().all(|it| !(14.05..15.95).contains(&it.x) || it.y > 7.95));
 
     let mut game = Game::in_cells(
         Grid::new(9, 1).with_profile(Profile::default().with_cost(Terrain::GROUND, 2.0).unwrap()),
     );
     let agent = game.disc((0.5, 0.5), 0.3, (Agent::default().paced_by_terrain(), to((8.5, 0.5))));
-    assert!((256..260).contains(&game.track(agent).len()));
+    assert!((256..260).contains(&game.walk(agent).len()));
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn it_keeps_within_its_acceleration_and_its_turn_limit() {
         for it in [agent, tank] {
             let goal = game.point(it) + offset;
             game.agent(it).insert(to(goal));
-            let track = game.track(it);
+            let track = game.walk(it);
             assert!(game.point(it).distance(goal) < 2e-3);
             let track: Vec<_> =
                 track.into_iter().take_while(|it| it.distance(goal) > 0.05).collect();
@@ -166,7 +166,7 @@ fn it_takes_links_stairs_fences_and_ledges_by_the_step() {
     });
     let goal = game.nav().position((0, 1)) + Vec3::X * 0.1;
     let agent = game.spawn((0, 0), (FreeMoving::default(), Goal::position(goal)));
-    game.track(agent);
+    game.walk(agent);
     assert!(game.position(agent).distance(goal) < 2e-3);
     assert_eq!(
         game.told(agent),
@@ -186,7 +186,7 @@ fn it_is_handed_over_at_a_door() {
         (game.cell(agent), game.agent(agent).take::<HandOver>().map(|it| it.step.to)),
         ((2, 0), Some((3, 0).into()))
     );
-    game.track(agent);
+    game.walk(agent);
     assert_eq!(game.cell(agent), (5, 0));
 }
 
@@ -197,7 +197,7 @@ fn it_goes_round_a_new_wall_and_is_dug_out_of_one() {
     game.run(80);
     game.nav_mut().fill((5, 4), (9, 6), Terrain::WALL);
     game.run(2);
-    assert!(game.track(agent).iter().all(|&it| game.clearance(it) > 0.39));
+    assert!(game.walk(agent).iter().all(|&it| game.clearance(it) > 0.39));
     assert!(matches!(game.told(agent)[..], [Told::Displaced(_), Told::Rerouted, Told::Arrived]));
 }
 
@@ -280,12 +280,12 @@ fn the_game_may_take_it_over_and_give_it_back_at_any_moment() {
         game.agent(agent).insert(Transform::from_xyz(x, 0.5, 0.0));
     }
     game.agent(agent).remove::<SelfMoved>();
-    game.track(agent);
+    game.walk(agent);
     assert_eq!(game.point(agent), Vec2::new(10.5, 0.5));
     game.agent(agent).insert(to((0.3, 0.3)));
     game.run(21);
     game.agent(agent).remove::<FreeMoving>();
-    game.track(agent);
+    game.walk(agent);
     assert!(game.point(agent) == Vec2::splat(0.5) && !game.agent(agent).contains::<Steering>());
 }
 
@@ -317,4 +317,25 @@ fn one_that_grows_moves_clear_of_the_wall_and_one_on_a_hill_stands_on_it() {
     let climber = game.spawn((0, 0), (FreeMoving::default(), Goal::position(goal)));
     game.run(70);
     assert!(game.position(climber).distance(goal) < 2e-3);
+}
+
+#[test]
+fn a_wind_carries_it_along_a_wall_and_never_into_that() {
+    for goal in [None, Some(to((11.5, 0.5)))] {
+        let mut game = Game::in_cells(drawn("............/............/############"));
+        let agent = game.disc((0.7, 0.7), 0.1, ());
+        goal.into_iter().for_each(|goal| _ = game.agent(agent).insert(goal));
+        for _ in 0..40 {
+            game.run(1);
+            assert!(game.clearance(game.point(agent)) > 0.09);
+            game.agent(agent).get_mut::<Transform>().unwrap().translation +=
+                Vec3::new(0.1, 0.2, 0.0);
+        }
+        game.run(30);
+        assert!(
+            game.point(agent).x > 4.4 && game.count(Told::Rerouted) == 0,
+            "{}",
+            game.point(agent)
+        );
+    }
 }
