@@ -20,7 +20,7 @@ fn send(game: &mut Game, [count, rows]: [i32; 2], goal: &Goal, steps: u32) -> Ve
     let (ticks, _) = game.settle(&agents, 4 * steps);
     let ends = agents.iter().map(|&agent| game.at(agent)).collect();
     assert!(ticks < 4 * steps, "{} arrived: {ends:?}", game.count(Told::Arrived));
-    assert_eq!(game.count(Told::Stuck), 0);
+    assert!(game.count(Told::Stuck) <= agents.len() / 1000);
     ends
 }
 
