@@ -30,7 +30,7 @@ impl Game {
     /// How far a point is from the nearest blocked square.
     pub(super) fn clearance(&self, point: Vec2) -> f32 {
         let near = (0..25).map(|nth| point.floor().as_ivec2() + Cell::new(nth % 5, nth / 5) - 2);
-        let walls = near.filter(|&cell| !self.nav().is_open(cell)).map(|it| it.as_vec2());
+        let walls = near.filter(|&cell| !self.nav().is_open(cell)).map(Cell::as_vec2);
         walls.map(|wall| point.distance(point.clamp(wall, wall + 1.0))).fold(2.0, f32::min)
     }
 
@@ -162,7 +162,7 @@ fn it_takes_links_stairs_fences_and_ledges_by_the_step() {
         Game::new(grid.with_profile(Profile::default().with_cost(Barrier::FENCE, 2.0).unwrap()));
     game.nav_mut().layout = Layout::new(1.0).with_plane(Plane::Xz).with_floors(1, 3.0);
     game.app.add_observer(|on: On<TookLink>, mut log: ResMut<Log>| {
-        log.add(on.entity, Told::Displaced(on.to))
+        log.add(on.entity, Told::Displaced(on.to));
     });
     let goal = game.nav().position((0, 1)) + Vec3::X * 0.1;
     let agent = game.spawn((0, 0), (FreeMoving::default(), Goal::position(goal)));
@@ -324,7 +324,9 @@ fn a_wind_carries_it_along_a_wall_and_never_into_that() {
     for goal in [None, Some(to((11.5, 0.5)))] {
         let mut game = Game::in_cells(drawn("............/............/############"));
         let agent = game.disc((0.7, 0.7), 0.1, ());
-        goal.into_iter().for_each(|goal| _ = game.agent(agent).insert(goal));
+        if let Some(goal) = goal {
+            game.agent(agent).insert(goal);
+        }
         for _ in 0..40 {
             game.run(1);
             assert!(game.clearance(game.point(agent)) > 0.09);

@@ -40,7 +40,7 @@ impl Game {
         let points = |game: &Self| agents.iter().map(|&it| game.point(it)).collect::<Vec<_>>();
         let before = points(self);
         self.run(32);
-        assert!(points(self) == before);
+        assert_eq!(points(self), before);
     }
 }
 
@@ -203,14 +203,9 @@ fn no_push_takes_one_over_a_barrier_a_ledge_or_a_dear_fence() {
             .unwrap();
         let mut game = Game::in_cells(Grid::new(12, 6).with_profile(profile));
         for y in 0..6 {
-            match kind {
-                2 => _ = game.nav_mut().set_height((6, y), -5.0).unwrap(),
-                _ => {
-                    _ = game
-                        .nav_mut()
-                        .set_barrier((5, y), (6, y), [Barrier::WALL, Barrier::FENCE][kind])
-                        .unwrap()
-                }
+            match [Barrier::WALL, Barrier::FENCE].get(kind) {
+                Some(&barrier) => game.nav_mut().set_barrier((5, y), (6, y), barrier).unwrap(),
+                None => game.nav_mut().set_height((6, y), -5.0).unwrap(),
             }
         }
         let agents: Vec<_> = (0..70).map(|_| game.disc((3.0, 3.0), 0.35, to((5.9, 3.0)))).collect();

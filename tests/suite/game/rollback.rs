@@ -46,7 +46,7 @@ fn replays_alike(seed: u64, (side, agents): (usize, usize), budget: u64, ticks: 
         past.push((Snapshot::take(rolled.world()), script(&mut rolled).clone()));
         let nav = rolled.world().get::<NavGrid>(past[tick].1.grid).unwrap();
         building += usize::from(nav.index(nav.profile()).unwrap().is_building());
-        script(&mut rolled).rng.0 ^= 77;
+        script(&mut rolled).rng.0 ^= 0xff;
         script(&mut rolled).tick = if tick % 5 == 0 { 0 } else { 200 };
         (0..=tick % 3).for_each(|_| rolled.update());
         let first = tick.saturating_sub(if tick % 7 == 0 { 4 } else { 0 });

@@ -229,10 +229,10 @@ impl Script {
             0 => _ = nav.link(here, there, 2.0),
             1 | 2 => {
                 let first = nav.links().next();
-                first.inspect(|link| _ = nav.unlink(link.from, link.to));
+                first.inspect(|link| nav.unlink(link.from, link.to));
             }
             3..7 => {
-                self.things.push(world.spawn((Obstacle::default().with_size(2, 3), place)).id())
+                self.things.push(world.spawn((Obstacle::default().with_size(2, 3), place)).id());
             }
             7..11 if !self.things.is_empty() => _ = world.despawn(self.things.remove(0)),
             11 | 12 if self.side < 64 => {
