@@ -6,7 +6,7 @@
 //! Its constants were tuned on the `free` benchmark.
 //!
 //! In each tick the caller [adds](FreeCrowd::add) every agent, has the crowd
-//! [settle](FreeCrowd::resolve) their moves, and then [applies](FreeCrowd::apply) those.
+//! [resolve](FreeCrowd::resolve) their moves, and then [applies](FreeCrowd::apply) those.
 //!
 //! - [`course`] keeps an agent on its route, and picks a point to head for within its [`walls`].
 //! - [`drive`] turns that into a velocity, which [`swerving`] bends round those ahead and their [`traffic`].

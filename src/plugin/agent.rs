@@ -107,7 +107,7 @@ impl Default for Agent {
 /// Marks an agent that the game moves itself, for example with physics.
 ///
 /// It still gets routes. Steer it by [`Journey::next_step`]; it has arrived once its `Transform` is in
-/// the route's last cell. Links and turns are then the game's to take, so it gets no
+/// the route's last cell. A [`FreeMoving`] one has a [`Steering`](super::Steering) instead. Links and turns are then the game's to take, so it gets no
 /// [`TookLink`](super::TookLink) and ignores [`StepsLeft`](super::StepsLeft).
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]

@@ -125,7 +125,7 @@ impl Goal {
         Self::of(Place::Cells(List(cells.into_iter().map(Into::into).collect())))
     }
 
-    /// The cell at a world position.
+    /// The cell at a world position, or for a [`FreeMoving`](crate::FreeMoving) agent that very point.
     pub fn position(position: Vec3) -> Self {
         Self::of(Place::Position(position))
     }
