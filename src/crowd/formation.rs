@@ -153,36 +153,42 @@ impl<'a> Member<'a> {
         let centre = |cell| map.lattice().centre(cell).truncate();
         let wish = wish - self.offset;
         let is_free = |&place: &Place| taken.has_room(self.spread(map, place), self.size);
-        let spots = |cell: Cell| {
-            let parts = if self.size.is_round { 3 } else { 1 };
-            let room = &room;
-            cells_between(Cell::ZERO, Cell::splat(parts - 1)).map(move |it| {
-                (cell, room.fit(cell, centre(cell) + (it.as_vec2() + 0.5) / parts as f32 - 0.5))
-            })
-        };
         let own = shape.cell_at(wish + band);
-        let exact = Some(own)
-            .filter(|&it| area.is_direct(it))
-            .map(|it| (it, room.fit(it, wish)))
-            .filter(is_free);
-        let near = |reach: i32| {
-            let cells = cells_between(own - reach, own + reach).filter(|&it| area.is_direct(it));
-            let mut spots: Vec<_> =
-                cells.flat_map(spots).map(|it| (it.1.distance_squared(wish), it)).collect();
-            spots.sort_by(|a, b| a.0.total_cmp(&b.0));
-            spots.into_iter().map(|it| it.1).find(is_free)
-        };
-        exact.or_else(|| near(1)).or_else(|| near(2 + (2.0 * self.size.half) as i32)).or_else(
-            || {
-                let full = area.full.entry((self.size.half * 16.0) as u8).or_default();
-                let (skipped, place) = area.cells[*full..]
-                    .iter()
-                    .enumerate()
-                    .find_map(|(nth, &cell)| Some((nth, spots(cell).find(is_free)?)))?;
-                *full += skipped;
-                Some(place)
-            },
-        )
+        let exact = area.is_direct(own).then(|| (own, room.fit(own, wish))).filter(is_free);
+        exact.or_else(|| {
+            let (parts, class) = (if self.size.is_round { 3 } else { 1 }, self.size.class());
+            let spot = |cell, nth: u32| {
+                let part = Cell::new((nth % parts) as i32, (nth / parts) as i32).as_vec2();
+                (cell, room.fit(cell, centre(cell) + (part + 0.5) / parts as f32 - 0.5))
+            };
+            let nearest = |area: &mut Area, reach: i32| {
+                let mut best: Option<(f32, Place)> = None;
+                for cell in cells_between(own - reach, own + reach) {
+                    let Some(ruled_out) = area.ruled_out(cell, class) else { continue };
+                    for nth in 0..parts * parts {
+                        if *ruled_out >> nth & 1 == 1 {
+                            continue;
+                        }
+                        let place = spot(cell, nth);
+                        let distance = place.1.distance_squared(wish);
+                        if best.is_none_or(|it| distance < it.0) {
+                            if is_free(&place) {
+                                best = Some((distance, place));
+                            } else {
+                                *ruled_out |= 1 << nth;
+                            }
+                        }
+                    }
+                }
+                best.map(|it| it.1)
+            };
+            let reaches = [1, 2 + (2.0 * self.size.half) as i32];
+            reaches.into_iter().find_map(|reach| nearest(area, reach)).or_else(|| {
+                area.first_with_room(class, |cell| {
+                    (0..parts * parts).map(|nth| spot(cell, nth)).find(is_free)
+                })
+            })
+        })
     }
 }
 

@@ -13,6 +13,15 @@ pub(super) struct Size {
     pub is_round: bool,
 }
 
+/// Sizes that are so alike that where one finds no room, the others need not look.
+pub(super) type Class = (u8, bool);
+
+impl Size {
+    pub fn class(self) -> Class {
+        ((self.half * 16.0) as u8, self.is_round)
+    }
+}
+
 /// The middle of each place, by the square that it is in.
 #[derive(Default)]
 pub(super) struct Taken {
