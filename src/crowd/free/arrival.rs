@@ -2,6 +2,8 @@
 //!
 //! Those that are sent to one point come as near as a packed disc of them would reach, and settle there.
 
+use glam::Vec2;
+
 use super::{
     FreeCrowd, Setting, Walker,
     body::Body,
@@ -9,7 +11,12 @@ use super::{
     rest::Rest,
     trip::{Trip, WEDGED},
 };
-use crate::{agent::WayChange, crowd::scramble, index::IndexedMap};
+use crate::{
+    agent::{AgentState, WayChange},
+    crowd::scramble,
+    index::IndexedMap,
+    route::Route,
+};
 
 /// The share of the ground that a settled crowd covers.
 const PACKING: f32 = 0.6;
@@ -18,6 +25,10 @@ const RESIGNATION: f32 = 2.0;
 
 /// Tells one goal from another: its cell, and the point in that.
 pub(super) type Gathering = std::num::NonZeroU64;
+
+fn goal_point(agent: &AgentState, route: &Route, map: &IndexedMap) -> Vec2 {
+    agent.intent.spot().unwrap_or(flat(map.cells().centre(route.aim)))
+}
 
 impl Walker<'_> {
     /// Takes in a new goal, a new route to it, or the lack of any.
@@ -32,7 +43,7 @@ impl Walker<'_> {
             }
         }
         if let Some(route) = self.route.filter(|_| change == WayChange::SetOff) {
-            let point = state.intent.spot().unwrap_or(flat(map.cells().centre(route.aim)));
+            let point = goal_point(state, route, map);
             let bits = [point.x.to_bits(), point.y.to_bits(), route.aim.y as u32];
             let hash = bits.into_iter().fold(0, |hash, bits| scramble(hash ^ u64::from(bits)));
             memory.gathering = Gathering::new(hash | 1);
@@ -73,11 +84,15 @@ impl Walker<'_> {
         if !(is_there || settles || is_taken || (is_in_range && is_held_up)) {
             return None;
         }
-        let goal = state.intent.spot().unwrap_or(flat(setting.map.cells().centre(route.aim)));
+        let goal = goal_point(state, route, setting.map);
         let closes_up = settles && !has_range && route.reaches && !self.is_chasing;
         self.disc.memory.rest =
             if closes_up { Rest::around(goal) } else { Rest::at(flat(state.pose.point())) };
         self.disc.memory.has_arrived = true;
+        if is_there && self.limits.acceleration.is_some() && self.found.is_none() {
+            // Its last move took no notice of that limit, so braking by it would carry it past the point.
+            self.disc.velocity = Vec2::ZERO;
+        }
         Some(if is_there { route.reaches } else { is_in_range })
     }
 }

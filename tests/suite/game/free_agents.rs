@@ -133,7 +133,10 @@ fn it_keeps_within_its_acceleration_and_its_turn_limit() {
             let goal = game.point(it) + offset;
             game.agent(it).insert(to(goal));
             let track = game.walk(it);
-            assert!(game.point(it).distance(goal) < 2e-3);
+            for _ in 0..8 {
+                assert!(game.point(it).distance(goal) < 2e-3, "it has not stopped at its goal");
+                game.run(1);
+            }
             let track: Vec<_> =
                 track.into_iter().take_while(|it| it.distance(goal) > 0.05).collect();
             for &[a, b, c] in track.array_windows() {

@@ -200,7 +200,7 @@ fn a_saved_place_waits_for_its_map() {
 #[test]
 fn a_disc_keeps_its_speed_and_its_heading() {
     let tank = FreeMoving::new(0.4).with_acceleration(20.0);
-    goes_on_alike(&Grid::new(6, 3), 49, |game| {
+    goes_on_alike(&Grid::new(6, 3), 90, |game| {
         game.spawn((0, 0), (tank, Goal::position(Vec3::new(90.0, 40.0, 0.0))))
     });
 }
