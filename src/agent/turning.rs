@@ -43,7 +43,7 @@ impl AgentState {
         let back = Some(route.legs[turn]).filter(|it| !it.link && lean(it) < 0.0)?;
 
         let avoided = self.intent.options.avoided();
-        let allow = |cell| view.footprint().all(cell, |it| !avoided.contains(&it));
+        let allow = |cell| view.keeps_off(cell, avoided);
         let cost = |from, across: &[Leg], last: Cell| {
             let last = (last != Cell::ZERO).then(|| Leg::new(last, 1));
             legs::cost(&view, from, across.iter().copied().chain(last), allow).map(|it| it as f64)

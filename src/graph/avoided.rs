@@ -39,3 +39,11 @@ impl Avoided {
             || view.bounds().node(cell).is_none_or(|node| self.0.binary_search(&node).is_err())
     }
 }
+
+impl View<'_> {
+    /// Whether a unit on a cell covers none of a few others. [`Avoided`] is quicker for a whole search.
+    #[inline]
+    pub fn keeps_off(&self, cell: Cell, avoided: &[Cell]) -> bool {
+        avoided.is_empty() || self.footprint().all(cell, |it| !avoided.contains(&it))
+    }
+}

@@ -87,6 +87,12 @@ impl View<'_> {
         if self.layers.is_empty() { 0 } else { self.read_layers(cell) }
     }
 
+    /// A cell's price with its surcharge.
+    #[inline]
+    pub fn full_price(&self, cell: Cell) -> u64 {
+        self.price(cell) + self.surcharge(cell)
+    }
+
     #[inline(never)]
     fn read_layers(&self, cell: Cell) -> u64 {
         self.layers.at(self.footprint(), cell) * self.prices.hundredth

@@ -13,9 +13,8 @@ pub(crate) fn smooth(view: &View, avoided: &Avoided, route: &mut Route) {
         Moves::Eight(_) => true,
         _ => return,
     };
-    let full_price = |cell| view.price(cell) + view.surcharge(cell);
     let priced = |step: Step| {
-        let price = if step.kind == StepKind::Walk { full_price(step.to) } else { 0 };
+        let price = if step.kind == StepKind::Walk { view.full_price(step.to) } else { 0 };
         (step, view.full_cost_of(step).unwrap_or_default(), price)
     };
     let (shape, steps) = (view.shape(), route.steps().map(priced).collect::<Vec<_>>());
@@ -25,8 +24,9 @@ pub(crate) fn smooth(view: &View, avoided: &Avoided, route: &mut Route) {
         let ends = [replaced[0].0.from, replaced[replaced.len() - 1].0.to];
         let is_level = |cell| view.lattice().floor(cell) == view.lattice().floor(ends[0]);
         let cheapest = replaced.iter().map(|it| it.2).min().filter(|&price| price > 0)?;
-        let is_cheap =
-            |cell| cell == ends[0] || avoided.allows(view, cell) && full_price(cell) <= cheapest;
+        let is_cheap = |cell| {
+            cell == ends[0] || avoided.allows(view, cell) && view.full_price(cell) <= cheapest
+        };
         let allow = |cell| is_even || is_cheap(cell);
         let is_clear = |cell| view.is_open(cell) && allow(cell);
         let is_free = |side: [Cell; 2]| {

@@ -92,7 +92,7 @@ impl Ahead {
             }
             ahead.steps += 1;
             ahead.cells[ahead.steps] = step.to;
-            ahead.dearest = ahead.dearest.max(ground.price(step.to));
+            ahead.dearest = ahead.dearest.max(ground.view.full_price(step.to));
         }
         ahead
     }
@@ -105,7 +105,7 @@ impl Ahead {
     /// A short cut may cross no dearer ground than the route does, nor any that it goes round.
     #[inline]
     fn admits(&self, ground: &Ground, shunned: &[Cell], cell: Cell) -> bool {
-        (ground.price(cell) <= self.dearest || self.cells.contains(&cell))
+        (ground.view.full_price(cell) <= self.dearest || self.cells.contains(&cell))
             && !shunned.contains(&cell)
     }
 }

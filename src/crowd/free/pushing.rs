@@ -100,12 +100,11 @@ impl Body {
     /// Asks another to make way, if it may. Tells whether it should keep its distance from that one.
     #[inline]
     pub fn meet(&mut self, other: &mut Self, toward: Vec2, urge: &Urge) -> bool {
-        let hindrance = &mut self.hindrance.clone();
-        hindrance.by_fellow |= other.has_settled_with(self);
-        hindrance.by_fixed |= other.is_fixed_for(self);
+        self.hindrance.by_fellow |= other.has_settled_with(self);
+        self.hindrance.by_fixed |= other.is_fixed_for(self);
         if other.is_idle {
             let goal = self.middle + self.way * self.distance;
-            hindrance.on_goal |=
+            self.hindrance.on_goal |=
                 goal.distance_squared(other.middle) < (self.radius + other.radius).powi(2);
         } else {
             self.standstill = self.standstill.min(other.standstill);
@@ -128,10 +127,9 @@ impl Body {
             if !self.is_idle {
                 other.standstill = other.standstill.min(self.standstill);
             }
-            hindrance.rival =
-                hindrance.rival.max((!is_leaving && !other.is_idle).then_some(other.rank));
+            self.hindrance.rival =
+                self.hindrance.rival.max((!is_leaving && !other.is_idle).then_some(other.rank));
         }
-        self.hindrance = *hindrance;
         !other.is_idle && (is_leaving || !goes_first)
     }
 

@@ -104,23 +104,13 @@ impl<'a> Ground<'a> {
         flat(self.view.map().centre(cell))
     }
 
-    /// With cost layers.
-    #[inline]
-    pub fn price(&self, cell: Cell) -> u64 {
-        self.view.price(cell) + self.view.surcharge(cell)
-    }
-
     /// The cell beyond a side, if that is free.
     #[inline]
     pub fn across(&self, from: Cell, side: &Side) -> Option<Cell> {
         let to = self.view.shape().shift(from, side.axial);
-        let is_allowed = || {
-            self.avoided.is_empty()
-                || self.view.footprint().all(to, |it| !self.avoided.contains(&it))
-        };
         (self.walks
             && self.view.is_open(to)
-            && is_allowed()
+            && self.view.keeps_off(to, self.avoided)
             && (self.is_plain || (self.is_gratis(from, to) && self.is_gratis(to, from))))
         .then_some(to)
     }

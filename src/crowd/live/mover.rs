@@ -50,9 +50,8 @@ impl Mover<'_> {
     /// Whether the agent may be on a cell, by the terrain and by what it avoids.
     #[inline]
     pub fn allows(&self, cell: Cell) -> bool {
-        let keeps_off =
-            |avoided| self.view.footprint().all(cell, |it| !<[_]>::contains(avoided, &it));
-        self.view.is_open(cell) && self.avoided.as_deref().is_none_or(keeps_off)
+        self.view.is_open(cell)
+            && self.view.keeps_off(cell, self.avoided.as_deref().unwrap_or_default())
     }
 
     /// Visits each legal move from a cell, with its place in the list and where it lands.
