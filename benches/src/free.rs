@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*, time::TimeUpdateStrategy};
 use bevy_courser::prelude::*;
 
 use crate::{
@@ -82,6 +82,9 @@ impl Ours {
         app.add_plugins(CourserPlugin::default())
             .insert_resource(Time::<Fixed>::from_duration(tick))
             .insert_resource(TimeUpdateStrategy::ManualDuration(tick));
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
         app.world_mut().spawn(NavGrid::new(scene.grid.clone()).with_layout(Layout::new(1.0)));
         let agent = |&[from, to]: &[Vec2; 2]| {
             let place = Transform::from_translation(from.extend(0.0));
