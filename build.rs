@@ -1,4 +1,4 @@
-//! Names each part of the plugin once, whichever version of Bevy it is built for.
+//! Names each part of the plugin once, whichever version of Bevy it is built for, and what several readers share.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
@@ -15,7 +15,8 @@ fn main() {
     }
     let parts =
         ["plugin", "asset", "gizmos"].map(|part| (part, has(part) || has(&format!("{part}_0_20"))));
-    for (name, is_on) in parts.into_iter().chain([("bevy_0_20", newer)]) {
+    let levels = ["tiled", "ldtk", "png"].into_iter().any(has);
+    for (name, is_on) in parts.into_iter().chain([("bevy_0_20", newer), ("levels", levels)]) {
         println!("cargo::rustc-check-cfg=cfg({name})");
         if is_on {
             println!("cargo::rustc-cfg={name}");

@@ -1,20 +1,23 @@
 //! Reading and writing maps, scenes and benchmark scenarios.
 //!
-//! A file's ending says what it is: `.tmx`, `.ldtk`, `.png` and `.courser` each need their Cargo
-//! feature, and anything else is a text grid or a Moving AI map. A [`Rule`] says what blocks in a
-//! file from a level editor.
+//! Tiled's maps, LDtk's projects, pictures and `.courser` scenes each need their Cargo feature.
+//! Anything else is a text grid or a Moving AI map. [`load_map`] gives a file's grid, and
+//! [`Rule::import`] its markers and a report too. A [`Rule`] says what blocks, where the file does not.
 
 mod export;
+mod frame;
+mod import;
+mod kind;
 #[cfg(feature = "cli")]
 mod knights;
 #[cfg(feature = "ldtk")]
 mod ldtk;
-#[cfg(any(feature = "tiled", feature = "ldtk"))]
+#[cfg(levels)]
 mod level;
 mod line;
 mod movingai;
 #[cfg(feature = "png")]
-mod png;
+mod picture;
 mod rule;
 mod scenario;
 #[cfg(feature = "scene")]
@@ -32,13 +35,18 @@ use std::{
 
 #[cfg(feature = "cli")]
 pub use self::knights::parse_knights;
-use self::line::{Line, decode, error_at_end, lines};
 #[cfg(feature = "scene")]
 pub use self::scene::{SavedAgent, Scene};
 pub use self::{
     export::Export,
+    frame::MapAnchor,
+    import::{Import, Marker, Report},
     rule::{Candidate, Choice, Question, Rule, Tiles, TilesError},
     scenario::{Event, Patch, Scenario, Trip},
+};
+use self::{
+    kind::Kind,
+    line::{Line, decode, error_at_end, lines},
 };
 use crate::grid::Grid;
 
@@ -92,11 +100,14 @@ pub enum FileError {
 }
 
 /// A [`FileError`] before its file is known.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 enum Fault {
+    #[error("{0}")]
     Parse(ParseError),
+    #[error("{0}")]
     Invalid(String),
-    #[cfg(any(feature = "tiled", feature = "ldtk"))]
+    #[cfg(levels)]
+    #[error("{0}")]
     Ambiguous(Choice),
 }
 
@@ -110,7 +121,7 @@ impl Fault {
         match self {
             Self::Parse(cause) => FileError::Parse { path, cause },
             Self::Invalid(cause) => FileError::Invalid { path, cause },
-            #[cfg(any(feature = "tiled", feature = "ldtk"))]
+            #[cfg(levels)]
             Self::Ambiguous(choice) => FileError::Ambiguous { path, choice },
         }
     }
@@ -131,11 +142,27 @@ impl FromStr for Grid {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let mut opening = lines(text).take_while(|&line| {
-            line.is_title() || line.text.starts_with('-') || movingai::is_header(line)
-        });
-        if opening.any(movingai::is_header) { movingai::parse(text) } else { text::parse(text) }
+        read_text(text).map(|it| it.grid)
     }
+}
+
+fn read_text(text: &str) -> Result<Import, ParseError> {
+    let mut opening = lines(text).take_while(|&line| {
+        line.is_title() || line.text.starts_with('-') || movingai::is_header(line)
+    });
+    let (mut import, header) = if opening.any(movingai::is_header) {
+        let notes = lines(text).take_while(|&line| !movingai::is_header(line)).count();
+        (Import::plain(movingai::parse(text)?, "a Moving AI map"), Some(notes))
+    } else {
+        (Import::plain(text::parse(text)?, "a text grid"), None)
+    };
+    let notes =
+        header.unwrap_or_else(|| lines(text).count() - import.grid.bounds().height() as usize);
+    import
+        .report
+        .left_out
+        .extend((notes > 0).then(|| import::counted(notes, "line") + " of titles or notes"));
+    Ok(import)
 }
 
 /// Reads a map from a file of any kind, by the usual conventions.
@@ -156,15 +183,35 @@ impl Rule {
     }
 
     /// Like [`load`](Self::load), for files that are not on a disk. `fetch` is asked for the map,
-    /// and for any tilesets or levels that it keeps in other files.
+    /// and for any tilesets, templates, levels or picture that it keeps in other files.
     ///
     /// # Errors
     /// As for `load`.
     pub fn load_with(
         &self,
         path: &Path,
-        mut fetch: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+        fetch: impl FnMut(&Path) -> io::Result<Vec<u8>>,
     ) -> Result<Grid, FileError> {
+        self.import_with(path, fetch).map(|it| it.grid)
+    }
+
+    /// Like [`load`](Self::load), with the map's markers, its size of cell, and a report of how it was read.
+    ///
+    /// # Errors
+    /// As for `load`.
+    pub fn import(&self, path: impl AsRef<Path>) -> Result<Import, FileError> {
+        self.import_with(path.as_ref(), read_file)
+    }
+
+    /// Like [`import`](Self::import), with files from elsewhere, as for [`load_with`](Self::load_with).
+    ///
+    /// # Errors
+    /// As for `load`.
+    pub fn import_with(
+        &self,
+        path: &Path,
+        mut fetch: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<Import, FileError> {
         let bytes = fetch(path).map_err(|cause| FileError::Read { path: path.into(), cause })?;
         let folder = path.parent().unwrap_or(path);
         let mut room = MAX_FILE_BYTES;
@@ -175,52 +222,28 @@ impl Rule {
             room = room.saturating_sub(bytes.len() as u64);
             Ok(bytes)
         };
-        self.read(&ending(path), &bytes, &mut fetch_beside).map_err(|fault| fault.of(path))
-    }
-
-    #[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), expect(unused_variables))]
-    fn read(&self, ending: &str, bytes: &[u8], fetch: Fetch) -> Result<Grid, Fault> {
-        match ending {
-            #[cfg(feature = "tiled")]
-            "tmx" => tiled::read(&decode(bytes), self, fetch),
-            #[cfg(feature = "ldtk")]
-            "ldtk" | "ldtkl" => ldtk::read(&decode(bytes), self, fetch),
-            #[cfg(not(feature = "tiled"))]
-            "tmx" => Err(Fault::invalid("reading it needs bevy_courser's `tiled` feature")),
-            #[cfg(not(feature = "ldtk"))]
-            "ldtk" | "ldtkl" => {
-                Err(Fault::invalid("reading it needs bevy_courser's `ldtk` feature"))
-            }
-            "tmj" | "tsx" | "tsj" => {
-                Err(Fault::invalid("of Tiled's files, only a map saved as .tmx can be read"))
-            }
-            _ if *self != Self::default() => Err(Fault::invalid(
-                "a level, layer, walls or costs can be chosen only in a Tiled or LDtk file",
-            )),
-            #[cfg(feature = "png")]
-            "png" => png::read(bytes),
-            #[cfg(not(feature = "png"))]
-            "png" => Err(Fault::invalid("reading it needs bevy_courser's `png` feature")),
-            #[cfg(feature = "scene")]
-            "courser" => Ok(decode(bytes).parse::<Scene>().map_err(Fault::Parse)?.grid),
-            #[cfg(not(feature = "scene"))]
-            "courser" => Err(Fault::invalid("reading it needs bevy_courser's `scene` feature")),
-            _ => decode(bytes).parse().map_err(Fault::Parse),
-        }
+        Kind::of(path, &bytes).read(&bytes, self, &mut fetch_beside).map_err(|fault| fault.of(path))
     }
 }
 
-/// The other files that a map may need, by their names in it.
+/// The other files that one may need, from the folder that its own `path` is from.
 #[cfg(asset)]
-#[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), expect(unused_variables))]
-pub(crate) fn companions(path: &Path, bytes: &[u8]) -> Vec<String> {
-    match ending(path).as_str() {
-        #[cfg(feature = "tiled")]
-        "tmx" => tiled::tileset_files(&decode(bytes)),
-        #[cfg(feature = "ldtk")]
-        "ldtk" => ldtk::level_files(&decode(bytes)),
-        _ => Vec::new(),
+pub(crate) fn companions(path: &Path, bytes: &[u8]) -> Vec<PathBuf> {
+    Kind::of(path, bytes).companions(bytes).iter().map(|name| beside(path, name)).collect()
+}
+
+/// The path of a file that another names, spelt in one way only.
+#[cfg(any(levels, asset))]
+fn beside(file: &Path, name: &str) -> PathBuf {
+    let mut path = PathBuf::new();
+    for part in file.with_file_name("").join(name.replace('\\', "/")).components() {
+        match part {
+            std::path::Component::CurDir => {}
+            std::path::Component::ParentDir if path.file_name().is_some() => _ = path.pop(),
+            part => path.push(part),
+        }
     }
+    path
 }
 
 fn ending(path: &Path) -> String {
@@ -228,7 +251,7 @@ fn ending(path: &Path) -> String {
 }
 
 /// Enough for the largest grid, with a quoted cell and a separator in four bytes.
-const MAX_FILE_BYTES: u64 = 300 << 20;
+pub(crate) const MAX_FILE_BYTES: u64 = 300 << 20;
 
 /// The contents of a file, as every reader gets them.
 ///

@@ -8,6 +8,8 @@ mod links;
 mod preparing;
 mod questions;
 mod relief;
+#[cfg(asset)]
+mod reloading;
 mod routing;
 #[cfg(feature = "serde")]
 mod saving;

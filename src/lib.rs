@@ -146,11 +146,14 @@ pub mod prelude {
         Obstacle, OnGrid, OutOfSteps, Partition, Paused, Pinned, Rerouted, RightOfWay, RouteFailed,
         SelfMoved, Solid, Steering, StepsLeft, Stuck, TookLink, Waypoints,
     };
-    #[cfg(asset)]
-    pub use crate::plugin::{CourserAssetPlugin, MapFailed, MapLoaded, MapSource};
     pub use crate::{
         Approach, Barrier, Bounds, Cell, Corners, Cost, CostLayer, Grid, Heuristic, Layout, Link,
         LinkKind, Moves, NoRoute, Profile, Request, Route, Shape, Stagger, Terrain,
+    };
+    #[cfg(asset)]
+    pub use crate::{
+        formats::MapAnchor,
+        plugin::{CourserAssetPlugin, ImportedMap, MapFailed, MapLoaded, MapSource},
     };
 }
 
@@ -162,5 +165,5 @@ pub mod prelude {
 #[doc = include_str!("../docs/recipes.md")]
 #[doc = include_str!("../docs/crowds.md")]
 #[doc = include_str!("../docs/free-movement.md")]
-#[doc = include_str!("../docs/formats.md")]
+#[doc = include_str!("../docs/levels.md")]
 struct Manual;

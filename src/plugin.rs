@@ -24,7 +24,10 @@ use bevy_reflect::prelude::*;
 #[cfg(gizmos)]
 pub use self::gizmos::{CourserGizmos, CourserGizmosPlugin};
 #[cfg(asset)]
-pub use self::nav_grid::map_file::{CourserAssetPlugin, MapFailed, MapFile, MapLoaded, MapSource};
+pub use self::nav_grid::{
+    map_file::MapFile,
+    map_source::{CourserAssetPlugin, ImportedMap, MapFailed, MapLoaded, MapSource},
+};
 pub use self::{
     agent::{
         Agent, Avoid, SelfMoved,

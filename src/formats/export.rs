@@ -62,7 +62,7 @@ impl Export {
                 spell(grid, b'.', b'@')
             }
             #[cfg(feature = "png")]
-            Self::Png => return super::png::write(grid, out),
+            Self::Png => return super::picture::png::write(grid, out),
         };
         for row in symbols.chunks(width) {
             if self == Self::Csv {

@@ -1,178 +1,88 @@
-//! LDtk projects: the IntGrid layers of one level.
+//! LDtk projects: one level, or a world whose levels are joined.
+
+mod layers;
+mod schema;
+mod world;
 
 use std::path::Path;
 
-use serde::Deserialize;
+use glam::{DVec2, Vec2, dvec2};
 
+use self::{layers::Stack, schema::Part, world::Chosen};
 use super::{
-    Candidate, Choice, Fault, Fetch, Question, Rule, decode,
-    level::{Layer, Level, unknown, visit_row},
+    Fault, Fetch, Import, Report, Rule, beside, decode,
+    frame::Frame,
+    level::{Level, Projection, Visit, shortened},
 };
-use crate::{
-    geometry::{Bounds, Shape},
-    grid::Grid,
-    names::is_named,
-};
+use crate::geometry::{Bounds, Layout, Shape};
 
-/// A project, a world or a level. A level's own file is one too.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Part {
-    identifier: String,
-    defs: Definitions,
-    worlds: Vec<Part>,
-    levels: Vec<Part>,
-    px_wid: u32,
-    px_hei: u32,
-    external_rel_path: Option<String>,
-    layer_instances: Option<Vec<Instance>>,
-}
-
-#[derive(Default, Deserialize)]
-struct Definitions {
-    layers: Vec<Definition>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Definition {
-    identifier: String,
-    #[serde(default)]
-    int_grid_values: Vec<Value>,
-}
-
-#[derive(Deserialize)]
-struct Value {
-    value: u32,
-    identifier: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Instance {
-    #[serde(rename = "__identifier")]
-    name: String,
-    #[serde(rename = "__type")]
-    kind: String,
-    #[serde(rename = "__cWid")]
-    width: u32,
-    #[serde(rename = "__cHei")]
-    height: u32,
-    #[serde(rename = "intGridCsv", default)]
-    values: Vec<u32>,
-}
-
-fn parse(text: &str) -> Result<Part, Fault> {
-    serde_json::from_str(text)
-        .map_err(|why| Fault::invalid(format_args!("it is not a whole LDtk file: {why}")))
-}
-
-impl Part {
-    /// Each level with its name, which in a project of several worlds begins with that of its own.
-    fn all_levels(&self) -> Vec<(String, &Self)> {
-        let own = self.levels.iter().chain(self.layer_instances.as_ref().map(|_| self));
-        let of_worlds = self.worlds.iter().flat_map(|world| {
-            world
-                .levels
-                .iter()
-                .map(|level| (format!("{}/{}", world.identifier, level.identifier), level))
-        });
-        own.map(|level| (level.identifier.clone(), level)).chain(of_worlds).collect()
-    }
-
-    fn choose_level(&self, wanted: Option<&str>) -> Result<&Self, Fault> {
-        let levels = self.all_levels();
-        let matches = |wanted, (name, level): &(String, &Self)| {
-            is_named(name, wanted) || is_named(&level.identifier, wanted)
-        };
-        let mut fitting: Vec<_> =
-            levels.iter().filter(|it| wanted.is_none_or(|wanted| matches(wanted, it))).collect();
-        if fitting.is_empty() {
-            fitting
-                .extend(wanted.and_then(|wanted| levels.get(wanted.trim().parse::<usize>().ok()?)));
-        }
-        let describe = |(name, level): &&(String, &Self)| Candidate {
-            name: name.clone(),
-            detail: format!("{} × {} pixels", level.px_wid, level.px_hei),
-        };
-        match (&fitting[..], wanted) {
-            ([only], _) => Ok(only.1),
-            ([], Some(wanted)) => {
-                Err(unknown("level", wanted, levels.iter().map(|it| it.0.clone())))
-            }
-            ([], None) => Err(Fault::invalid("it has no LDtk level")),
-            _ => Err(Fault::Ambiguous(Choice {
-                question: Question::Level,
-                candidates: fitting.iter().map(describe).collect(),
-            })),
-        }
-    }
-}
-
+/// The files of its levels.
 #[cfg(asset)]
-pub(super) fn level_files(text: &str) -> Vec<String> {
-    let project = parse(text).unwrap_or_default();
-    project.all_levels().iter().filter_map(|(_, level)| level.external_rel_path.clone()).collect()
+pub(super) fn companions(text: &str) -> Vec<String> {
+    let project = schema::parse(text).unwrap_or_default();
+    let levels = project.worlds.iter().chain([&project]).flat_map(|it| &it.levels);
+    levels.filter_map(|level| level.external_rel_path.clone()).collect()
 }
 
-pub(super) fn read(text: &str, rule: &Rule, fetch: Fetch) -> Result<Grid, Fault> {
-    let project = parse(text)?;
-    let (mut level, external);
-    level = project.choose_level(rule.level.as_deref())?;
-    if let (None, Some(file)) = (&level.layer_instances, &level.external_rel_path) {
-        let bytes = fetch(Path::new(file))
-            .map_err(|why| Fault::invalid(format_args!("its level {file}: {why}")))?;
-        external = parse(&decode(&bytes))?;
-        level = &external;
-    }
-    let instance = choose_layer(&project, level, rule)?;
-    let bounds = Bounds::new((0, 0), instance.width, instance.height).map_err(Fault::invalid)?;
-    if instance.values.len() != bounds.area() || bounds.area() == 0 {
-        let (name, count) = (&instance.name, instance.values.len());
-        return Err(Fault::invalid(format_args!(
-            "layer {name} has {count} values for {} cells",
-            bounds.area()
-        )));
-    }
-    let read = Box::new(|visit: super::level::Visit| {
-        visit_row(0, &instance.values, visit);
-        Ok(())
-    });
-    let layers = vec![Layer { names: vec![instance.name.clone()], size: 0, read }];
-    let names = value_names(&project, instance).map(|(value, name)| (value, vec![name])).collect();
-    Level { bounds, shape: Shape::Square, layers, names, numbers_are_kinds: true }.into_grid(rule)
-}
-
-fn value_names(project: &Part, instance: &Instance) -> impl Iterator<Item = (u32, String)> {
-    let definition = project.defs.layers.iter().find(|it| it.identifier == instance.name);
-    let values = definition.into_iter().flat_map(|it| &it.int_grid_values);
-    values.filter_map(|it| Some((it.value, it.identifier.as_ref()?.to_lowercase())))
-}
-
-/// Layers may differ in their size of cell and in what their values mean, so only one is read.
-fn choose_layer<'a>(project: &Part, level: &'a Part, rule: &Rule) -> Result<&'a Instance, Fault> {
-    let all: Vec<_> =
-        level.layer_instances.iter().flatten().filter(|it| it.kind == "IntGrid").collect();
-    if let Some(wanted) = &rule.layer {
-        let missing = || unknown("IntGrid layer", wanted, all.iter().map(|it| it.name.clone()));
-        return all.iter().copied().find(|it| is_named(&it.name, wanted)).ok_or_else(missing);
-    }
-    let blocks = |it: &&&Instance| {
-        std::iter::once(it.name.clone())
-            .chain(value_names(project, it).map(|it| it.1))
-            .any(|name| super::level::is_blocking(&name))
+pub(super) fn read(text: &str, rule: &Rule, fetch: Fetch) -> Result<Import, Fault> {
+    let project = schema::parse(text)?;
+    let Chosen { levels, used, left_out } = Chosen::of(&project, rule.level.as_deref())?;
+    let external = |level: &&Part| {
+        let Some(file) =
+            level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none())
+        else {
+            return Ok(None);
+        };
+        let bytes = fetch(&beside(Path::new(""), file)).map_err(Fault::invalid);
+        let whole = bytes.and_then(|it| schema::parse(&decode(&it)));
+        whole
+            .map(Some)
+            .map_err(|why| Fault::invalid(format_args!("its level {}: {why}", shortened(file))))
     };
-    let describe = |it: &&Instance| Candidate {
-        name: it.name.clone(),
-        detail: format!("{} × {} cells", it.width, it.height),
-    };
-    match (&all[..], &all.iter().filter(blocks).collect::<Vec<_>>()[..]) {
-        ([], _) => {
-            Err(Fault::invalid(format_args!("level {} has no IntGrid layer", level.identifier)))
-        }
-        ([only], _) | (_, &[only]) => Ok(only),
-        _ => Err(Fault::Ambiguous(Choice {
-            question: Question::Layer,
-            candidates: all.iter().map(describe).collect(),
-        })),
+    let files = levels.iter().map(external).collect::<Result<Vec<_>, _>>()?;
+    let placed: Vec<_> = levels
+        .iter()
+        .zip(&files)
+        .map(|(&level, file)| (level, file.as_ref().unwrap_or(level)))
+        .collect();
+    let stack = Stack::of(&project.defs, &placed)?;
+
+    let (side, boxes) = stack.cells(rule);
+    let (min, max) = boxes
+        .iter()
+        .fold((DVec2::MAX, DVec2::MIN), |(min, max), it| (min.min(it[0]), max.max(it[1])));
+    // A world's cells are numbered from its origin, and a level's from its own corner.
+    let origin = if let [_] = boxes[..] { min } else { boxes[0][0].rem_euclid(DVec2::splat(side)) };
+    let projection = Projection::upright(DVec2::splat(side), origin);
+    let [first, end] = layers::covered(&projection, [min, max]);
+    let size = end.saturating_sub(first).max(glam::IVec2::ZERO).as_uvec2();
+    let bounds = Bounds::new(first, size.x, size.y).map_err(Fault::invalid)?;
+    if bounds.area() == 0 {
+        return Err(Fault::invalid("its level has no cells"));
     }
+    if boxes.iter().map(|[min, max]| (max - min).element_product()).sum::<f64>()
+        > 4.0 * f64::from(Bounds::MAX_CELLS) * side * side
+    {
+        return Err(Fault::invalid("its levels lie on top of each other too many times"));
+    }
+    // `bevy_ecs_ldtk` draws a level up from its bottom, even if the last row is only partly there.
+    let overhang = if let [level] = levels[..] {
+        (max.y - min.y - f64::from(level.px_hei)) % side
+    } else {
+        0.0
+    };
+    let corner: Vec2 = dvec2(origin.x, overhang - origin.y).as_vec2();
+    let floor = |visit: Visit| {
+        boxes.iter().for_each(|&it| layers::visit_box((&projection, bounds), it, 1, visit))
+    };
+    let level = Level {
+        bounds,
+        projection,
+        frame: Frame::upright(Shape::Square, bounds, Layout::new(side as f32).with_origin(corner)),
+        layers: stack.layers(Some((projection, bounds))),
+        floor: (boxes.len() > 1).then(|| Box::new(floor) as _),
+        shares_numbers: false,
+        report: Report { used, left_out, ..Report::default() },
+    };
+    level.import(rule)
 }

@@ -46,6 +46,12 @@ impl<'a> Line<'a> {
         columns.filter(move |column| separator.is_some() || !column.is_empty())
     }
 
+    /// Whether it ends as a spreadsheet ends a row whose last cell is empty. People who type a
+    /// separator after every cell put spaces between them.
+    pub fn ends_in_empty_cell(self) -> bool {
+        self.text.trim_end_matches('"').ends_with([',', ';', '\t']) && !self.text.contains(' ')
+    }
+
     /// Whether it is words for people, such as a title or the names of columns, and not a row of
     /// cells or numbers with a slip in it.
     pub fn is_title(self) -> bool {

@@ -42,10 +42,11 @@ pub(super) fn read_block<'a>(
         let before = terrain.len();
         for symbol in line.fields().flat_map(str::chars) {
             terrain.push(match symbol.to_ascii_uppercase() {
-                '.' | 'G' | 'S' => Terrain::GROUND,
+                '.' | 'G' | 'S' | 'E' => Terrain::GROUND,
                 '@' | 'O' | 'T' | 'W' | '#' => Terrain::WALL,
                 _ => {
-                    let cause = "is no cell: `.`, G and S are open, and @, O, T and W are blocked";
+                    let cause =
+                        "is no cell: `.`, G, S and E are open, and @, O, T and W are blocked";
                     return Err(line.error(format_args!("{symbol:?} {cause}")));
                 }
             });

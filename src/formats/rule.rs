@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::RangeInclusive, str::FromStr};
 
-/// Says how to read a Tiled or LDtk file. Whatever it leaves out follows the usual conventions,
+/// Says how to read a Tiled or LDtk file, or a picture. Whatever it leaves out follows the usual conventions,
 /// such as a layer named "collision" or "walls". Where there is none, reading fails with a [`Choice`].
 ///
 /// ```
@@ -14,9 +14,9 @@ use std::{fmt, ops::RangeInclusive, str::FromStr};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Rule {
-    /// An LDtk level, by its name or its position from 0.
+    /// An LDtk level, by its name or its position from 0. A world's name, or `all`, joins its levels.
     pub level: Option<String>,
-    /// A layer, or a group of them, by its name in any letter case.
+    /// A layer, or a group of them, by its name in any letter case. Or several, with commas.
     pub layer: Option<String>,
     /// The tiles that block.
     pub walls: Option<Tiles>,
@@ -54,8 +54,8 @@ impl Rule {
 
 /// Some tiles or IntGrid values, parsed from a list with commas. Each item is one of:
 ///
-/// - a number or a range, such as `5-9`, as the layer's own data has them. 0 is an empty cell;
-/// - a class, an IntGrid value's name, or a property that is true;
+/// - a number or a range, such as `5-9`, as the layer's own data has them. 0 is an empty cell. In a picture it is a shade;
+/// - a class, the name of an object, of an IntGrid value or of its group, an enum tag, or a property that is true;
 /// - a property with a value, such as `kind=water`;
 /// - `any` for every tile, or `none`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -111,6 +111,8 @@ pub struct Choice {
     pub question: Question,
     /// What the file offers.
     pub candidates: Vec<Candidate>,
+    /// Why the file does not settle it, unless that goes without saying. Then it is empty.
+    pub reason: String,
 }
 
 /// A part of a [`Rule`].
@@ -119,7 +121,7 @@ pub struct Choice {
 pub enum Question {
     /// One of the levels.
     Level,
-    /// One of the layers.
+    /// One or more of the layers.
     Layer,
     /// Any of the tiles.
     Walls,
@@ -148,8 +150,11 @@ impl fmt::Display for Question {
 /// The question, and a line for each candidate.
 impl fmt::Display for Choice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.question)?;
         let shown = |text: &str| text.replace(char::is_control, " ");
+        if !self.reason.is_empty() {
+            write!(f, "{}. ", shown(&self.reason))?;
+        }
+        write!(f, "{}", self.question)?;
         self.candidates
             .iter()
             .try_for_each(|it| write!(f, "\n  {} ({})", shown(&it.name), shown(&it.detail)))

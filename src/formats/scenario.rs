@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{FileError, Line, ParseError, Rule, error_at_end, lines, load, movingai};
+use super::{
+    FileError, Import, Line, ParseError, Report, Rule, error_at_end, lines, load, movingai,
+};
 use crate::{
     geometry::{Bounds, Cell},
     grid::Grid,
@@ -21,6 +23,8 @@ pub struct Scenario {
     pub dynamic: bool,
     /// The map or patch file that it was read with.
     pub companion: Option<PathBuf>,
+    /// How the map of a version 1 file was read.
+    pub report: Option<Report>,
 }
 
 /// One line of a [`Scenario`].
@@ -104,13 +108,19 @@ impl Scenario {
                 let no_trips = || here(error_at_end(&text, "the scenario has no queries"));
                 let named = columns(rows.clone().next().ok_or_else(no_trips)?).map_err(here)?.0;
                 let map = map.map_or_else(|| beside(path, named), Path::to_owned);
-                let grid = rule.load(&map)?;
+                let Import { grid, report, .. } = rule.import(&map)?;
                 let trips = rows.map(|line| static_trip(line, named, grid.bounds()));
                 let events = trips.collect::<Result<_, _>>().map_err(here)?;
-                Ok(Self { grid, events, dynamic: false, companion: Some(map) })
+                Ok(Self {
+                    grid,
+                    events,
+                    dynamic: false,
+                    companion: Some(map),
+                    report: Some(report),
+                })
             }
             2.0 => {
-                let mut patch_file = None;
+                let (mut patch_file, mut costs) = (None, None);
                 let bounds = movingai::read_header(&text, &mut rows, "commands", |line| {
                     if line.starts_with("patch") {
                         patch_file = Some(beside(
@@ -118,15 +128,17 @@ impl Scenario {
                             line.text.trim().get("patch".len()..).unwrap_or("").trim(),
                         ));
                     }
+                    costs = costs.or(line.starts_with("cost").then_some(line));
                     line.starts_with("patch") || line.starts_with("cost")
                 });
                 let bounds = bounds.map_err(here)?;
+                let octile = costs.map_or(Ok(0), octile_column).map_err(here)?;
                 let patches =
                     patch_file.as_ref().map_or(Ok(Vec::new()), |file| load(file, read_patches))?;
-                let events = rows.map(|line| command(line, &patches, bounds));
+                let events = rows.map(|line| command(line, &patches, bounds, octile));
                 let events = events.collect::<Result<_, _>>().map_err(here)?;
                 let grid = Grid::from_fn(bounds, |_| Terrain::GROUND);
-                Ok(Self { grid, events, dynamic: true, companion: patch_file })
+                Ok(Self { grid, events, dynamic: true, companion: patch_file, report: None })
             }
             other => Err(here(first.error(format_args!("version {other} is not 1 or 2")))),
         }
@@ -139,6 +151,15 @@ impl Scenario {
             Event::Patch(_) => None,
         })
     }
+}
+
+/// A `cost` line has a count, and then the name of each length that a query lists.
+fn octile_column(line: Line) -> Result<usize, ParseError> {
+    let names = || line.fields().skip(1).filter(|it| it.parse::<f64>().is_err());
+    let place = names().position(|it| it.eq_ignore_ascii_case("octile"));
+    place
+        .or(names().next().is_none().then_some(0))
+        .ok_or_else(|| line.error("none of these lengths is `octile`"))
 }
 
 /// Scenarios often name a folder that does not exist, so only the file's own name counts.
@@ -171,20 +192,23 @@ fn static_trip(line: Line, map: &str, bounds: Bounds) -> Result<Event, ParseErro
         let actual = format!("{} × {}", bounds.width(), bounds.height());
         return Err(line.error(format!("this query is for {width} × {height} cells, not {actual}")));
     }
-    trip(line, &mut numbers[2..].iter().copied(), bounds)
+    trip(line, &mut numbers[2..].iter().copied(), bounds, 0)
 }
 
+/// `octile` is the place of the length that we check, among those that it lists.
 fn trip<'a>(
     line: Line,
     fields: &mut impl Iterator<Item = &'a str>,
     bounds: Bounds,
+    octile: usize,
 ) -> Result<Event, ParseError> {
     let (start, goal) = (cell(line, fields, bounds)?, cell(line, fields, bounds)?);
-    let length: f64 = line.parse(fields.next(), "the route's length")?;
+    let length: f64 = line.parse(fields.nth(octile), "the route's length")?;
     if !length.is_finite() {
         return Err(line.error(format_args!("{length} is no length")));
     }
-    let length = (length >= 0.0).then_some(length);
+    // Some files give a trip that has no route a length of 0.
+    let length = (length > 0.0 || (length == 0.0 && start == goal)).then_some(length);
     Ok(Event::Trip(Trip { start, goal, length, line: line.number }))
 }
 
@@ -199,10 +223,15 @@ fn cell<'a>(
     bounds.contains((x, y)).then_some(Cell::new(x, y)).ok_or_else(outside)
 }
 
-fn command(line: Line, patches: &[(Bounds, Terrains)], map: Bounds) -> Result<Event, ParseError> {
+fn command(
+    line: Line,
+    patches: &[(Bounds, Terrains)],
+    map: Bounds,
+    octile: usize,
+) -> Result<Event, ParseError> {
     let mut fields = line.columns().skip(2);
     if line.starts_with("Q") {
-        return trip(line, &mut fields, map);
+        return trip(line, &mut fields, map, octile);
     }
     if !line.starts_with("P") {
         return Err(line.error("a command begins with P or Q"));

@@ -57,6 +57,16 @@ pub struct Scene<Settings = IgnoredAny> {
     pub settings: Settings,
 }
 
+impl Scene {
+    pub(super) fn into_import(self) -> super::Import {
+        let mut import = super::Import::plain(self.grid, "the map of a scene");
+        let agents =
+            (!self.agents.is_empty()).then(|| super::import::counted(self.agents.len(), "agent"));
+        import.report.left_out.extend(agents);
+        import
+    }
+}
+
 /// An agent of a [`Scene`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

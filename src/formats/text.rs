@@ -13,6 +13,8 @@ pub(super) fn parse(text: &str) -> Result<Grid, ParseError> {
     let (mut indent, mut footer) = (None, None);
     // Lines that were passed over, but are rows with slips in them if they are as wide as the grid.
     let (mut doubtful, mut follows_title) = (Vec::new(), false);
+    // The first row, for as long as all end in an empty cell.
+    let mut cut_short = None;
     for line in lines(text) {
         let before = terrain.len();
         let is_underline =
@@ -34,6 +36,9 @@ pub(super) fn parse(text: &str) -> Result<Grid, ParseError> {
             return Err(error);
         }
         let width = (terrain.len() - before) as u32;
+        cut_short = cut_short
+            .or((before == 0).then_some((line, empty + width as usize + 1)))
+            .filter(|_| line.ends_in_empty_cell());
         if empty != *indent.get_or_insert(empty) {
             return Err(line.error("this row begins in another column than those above"));
         }
@@ -48,6 +53,9 @@ pub(super) fn parse(text: &str) -> Result<Grid, ParseError> {
     if terrain.is_empty() {
         let cause = "there is no map here: no row of `.` and `#`, or of 0 and 1";
         return Err(error_at_end(text, cause));
+    }
+    if let Some((line, number)) = cut_short {
+        return Err(line.error(format_args!("cell {number} of this row is empty, as in every row: fill it, or take off the last separator")));
     }
     let slip = doubtful.into_iter().find(|line| line.0 == bounds.width() as usize);
     slip.map_or_else(|| Ok(Grid::from_terrain(bounds, terrain)), |(_, error)| Err(error))

@@ -1,118 +1,149 @@
-//! Tiled's `.tmx` maps.
+//! Tiled's maps. [`xml`] and [`json`] give the same tree of [`element`]s, and the rest read only that.
 
+mod element;
+mod json;
 mod objects;
+mod orientation;
 mod tiles;
+mod tilesets;
 mod xml;
 
-use std::{collections::BTreeMap, path::Path};
+use std::rc::Rc;
 
-use glam::{Vec2, vec2};
+use glam::DVec2;
 
-use self::xml::Element;
-use super::{Fault, Fetch, Rule, decode, level::Level};
-use crate::{
-    geometry::{Bounds, Cell, Shape, Stagger},
-    grid::Grid,
+use self::{element::Element, objects::Objects, orientation::Orientation, tilesets::Tilesets};
+use super::{
+    Fault, Fetch, Import, Report, Rule,
+    level::{Content, Layer, Level, Verdict, shortened},
 };
+use crate::geometry::{Bounds, Cell};
 
 /// The most layers, and the most tilesets.
 const MAX_PARTS: usize = 512;
-/// Names are cut off after so many characters.
-const MAX_NAME: usize = 200;
 
-#[cfg(asset)]
-pub(super) fn tileset_files(text: &str) -> Vec<String> {
-    let Ok(map) = xml::parse(text) else { return Vec::new() };
-    map.children("tileset")
-        .filter_map(|tileset| tileset.get("source").map(String::from))
-        .take(MAX_PARTS)
-        .collect()
+fn parse(text: &str) -> Result<Element<'_>, Fault> {
+    if text.matches(['<', '{']).next() == Some("{") { json::parse(text) } else { xml::parse(text) }
 }
 
-pub(super) fn read(text: &str, rule: &Rule, fetch: Fetch) -> Result<Grid, Fault> {
-    let map = xml::parse(text)?;
-    if map.name != "map" {
-        return Err(map.error(format_args!("expected a Tiled <map>, found <{}>", map.name)));
+/// The tilesets and templates that a map or a template names.
+#[cfg(asset)]
+pub(super) fn companions(text: &str) -> Vec<String> {
+    let (Ok(root), mut names) = (parse(text), std::collections::BTreeSet::new()) else {
+        return Vec::new();
+    };
+    let mut open = vec![&root];
+    while let Some(element) = open.pop() {
+        names.extend(
+            element.get("template").or(element.get("source").filter(|_| element.name == "tileset")),
+        );
+        open.extend(&element.children);
+    }
+    names.into_iter().filter(|it| !it.starts_with(':')).map(String::from).collect()
+}
+
+pub(super) fn read(text: &str, rule: &Rule, fetch: Fetch) -> Result<Import, Fault> {
+    let map = parse(text)?;
+    match &*map.name {
+        "map" => {}
+        kind @ ("tileset" | "template") => {
+            return Err(Fault::invalid(format_args!(
+                "it is a Tiled {kind}: open a map that uses it"
+            )));
+        }
+        other => return Err(map.error(format_args!("expected a Tiled <map>, found <{other}>"))),
     }
     if rule.level.is_some() {
         return Err(Fault::invalid("a Tiled map is one level, so there is none to choose"));
     }
-    let (shape, mut found) = (shape(&map)?, Vec::new());
-    find_layers(&map, &mut Vec::new(), Vec2::ZERO, &mut found)?;
-    if map.children("tileset").count() > MAX_PARTS {
-        return Err(Fault::invalid(format_args!("it has more than {MAX_PARTS} tilesets")));
-    }
-    let bounds = bounds(&map, found.iter().map(|layer| layer.1))?;
-    let mut layers = Vec::new();
-    for (names, element, offset) in found {
-        if element.name == "layer" {
-            layers.push(tiles::layer(names, element, bounds, map.get("infinite") == Some("1"))?);
+    let (mut found, mut report) = (Vec::new(), Report::default());
+    Found::default().gather(&map, &mut found, &mut report)?;
+    let orientation = Orientation::of(&map, tile_bounds(&map, &found)?)?;
+
+    let mut tilesets = Tilesets::of(&map, fetch)?;
+    let (mut objects, mut contents) = (Objects::default(), Vec::new());
+    for &Found { element, offset, .. } in &found {
+        let Some(element) = element else { continue };
+        contents.push(if element.name == "layer" {
+            Content::Tiles(tiles::layer(element, &map, orientation, offset)?)
         } else {
-            // Most object layers hold spawn points and the like.
-            let layer = objects::layer(names, element, offset, &map, bounds);
-            let is_wanted =
-                rule.layer.as_ref().map_or(layer.blocks_by_name(), |name| layer.is_named(name));
-            layers.extend(is_wanted.then_some(layer));
-        }
+            Content::Objects(objects.read(element, (&orientation, offset), &mut tilesets, fetch)?)
+        });
     }
-    if layers.is_empty() {
-        return Err(Fault::invalid("it has no tile layer"));
-    }
-    Level { bounds, shape, layers, names: tile_names(&map, rule, fetch)?, numbers_are_kinds: false }
-        .into_grid(rule)
+    report.left_out.extend(objects.troubles());
+    let tileset = Rc::new(tilesets.known);
+    let layer = |(Found { names, verdict, is_hidden, .. }, content)| Layer {
+        names,
+        verdict,
+        is_hidden,
+        tileset: Rc::clone(&tileset),
+        content,
+    };
+    let level = Level {
+        bounds: orientation.bounds,
+        projection: orientation.projection,
+        frame: orientation.frame(map.is_set("infinite")),
+        layers: found.into_iter().zip(contents).map(layer).collect(),
+        floor: orientation.floor(),
+        shares_numbers: true,
+        report,
+    };
+    level.import(rule)
 }
 
-fn shape(map: &Element) -> Result<Shape, Fault> {
-    match map.get("orientation").unwrap_or("orthogonal") {
-        "orthogonal" | "isometric" => Ok(Shape::Square),
-        "hexagonal" => Ok(Shape::Hex(match (map.get("staggeraxis"), map.get("staggerindex")) {
-            (Some("x"), Some("even")) => Stagger::EvenColumns,
-            (Some("x"), _) => Stagger::OddColumns,
-            (_, Some("even")) => Stagger::EvenRows,
-            _ => Stagger::OddRows,
-        })),
-        other => Err(map.error(format_args!(
-            "a {other} map cannot be read, only an orthogonal, isometric or hexagonal one"
-        ))),
-    }
+/// A layer or a group, with what it takes from the groups that it is in.
+#[derive(Clone, Default)]
+struct Found<'a> {
+    element: Option<&'a Element<'a>>,
+    names: Vec<String>,
+    verdict: Verdict,
+    is_hidden: bool,
+    /// In pixels.
+    offset: DVec2,
 }
 
-/// A layer's names, its element, and how far it and its groups are offset in pixels.
-type Found<'a> = (Vec<String>, &'a Element<'a>, Vec2);
-
-fn find_layers<'a>(
-    parent: &'a Element<'a>,
-    groups: &mut Vec<String>,
-    offset: Vec2,
-    found: &mut Vec<Found<'a>>,
-) -> Result<(), Fault> {
-    for child in
-        parent.children.iter().filter(|it| matches!(it.name, "group" | "layer" | "objectgroup"))
-    {
-        let offset =
-            offset + vec2(child.number_or_zero("offsetx")?, child.number_or_zero("offsety")?);
-        groups.push(child.get("name").unwrap_or_default().chars().take(MAX_NAME).collect());
-        match child.name {
-            "group" => find_layers(child, groups, offset, found)?,
-            _ if found.len() == MAX_PARTS => {
-                return Err(child.error(format_args!("the map has more than {MAX_PARTS} layers")));
+impl<'a> Found<'a> {
+    fn gather(
+        &self,
+        group: &'a Element<'a>,
+        found: &mut Vec<Self>,
+        report: &mut Report,
+    ) -> Result<(), Fault> {
+        let is_layer =
+            |it: &&Element| matches!(&*it.name, "group" | "layer" | "objectgroup" | "imagelayer");
+        for element in group.children.iter().filter(is_layer) {
+            let name = element.get("name").map(shortened).filter(|it| !it.is_empty());
+            let name = name.unwrap_or_else(|| format!("layer {}", found.len() + 1));
+            let mut tags = element.tags();
+            tags.add_name(&name);
+            let child = Self {
+                element: Some(element),
+                names: self.names.iter().cloned().chain([name]).collect(),
+                verdict: tags.verdict.or(self.verdict),
+                is_hidden: self.is_hidden || matches!(element.get("visible"), Some("0" | "false")),
+                offset: self.offset + element.pair("offsetx", "offsety")?,
+            };
+            match &*element.name {
+                "group" if element.children.iter().all(|it| !is_layer(&it)) => {}
+                "group" => child.gather(element, found, report)?,
+                _ if found.len() + report.left_out.len() == MAX_PARTS => {
+                    return Err(
+                        element.error(format_args!("the map has more than {MAX_PARTS} layers"))
+                    );
+                }
+                "imagelayer" => report.left_out.push(format!("picture {}", child.names.join("/"))),
+                _ => found.push(child),
             }
-            _ => found.push((groups.clone(), child, offset)),
         }
-        groups.pop();
+        Ok(())
     }
-    Ok(())
 }
 
-/// An infinite map spans its chunks, with the editor's own cell numbers.
-fn bounds<'a>(
-    map: &Element,
-    layers: impl Iterator<Item = &'a Element<'a>>,
-) -> Result<Bounds, Fault> {
-    let chunks =
-        layers.flat_map(|layer| layer.children("data")).flat_map(|data| data.children("chunk"));
+/// An infinite map spans its chunks, with the editor's own numbers.
+fn tile_bounds(map: &Element, layers: &[Found]) -> Result<Bounds, Fault> {
+    let data = layers.iter().filter_map(|it| it.element).flat_map(|layer| layer.children("data"));
     let (mut min, mut max) = (Cell::MAX, Cell::MIN);
-    for chunk in chunks {
+    for chunk in data.flat_map(|data| data.children("chunk")) {
         let area = tiles::area(chunk)?;
         (min, max) = (min.min(area.min()), max.max(area.max()));
     }
@@ -121,70 +152,4 @@ fn bounds<'a>(
     }
     let size = (max - min + 1).as_uvec2();
     Bounds::new(min, size.x, size.y).map_err(Fault::invalid)
-}
-
-fn tile_names(
-    map: &Element,
-    rule: &Rule,
-    fetch: Fetch,
-) -> Result<BTreeMap<u32, Vec<String>>, Fault> {
-    let mut names = BTreeMap::new();
-    let mut lists = rule.walls.iter().chain(rule.costs.iter().map(|cost| &cost.0));
-    let needs_names = rule.walls.is_none() || lists.any(|tiles| !tiles.names.is_empty());
-    for tileset in map.children("tileset") {
-        let first = tileset.number("firstgid")?;
-        let Some(file) = tileset.get("source") else {
-            name_tiles(tileset, first, &mut names)?;
-            continue;
-        };
-        let trouble = |why: &dyn std::fmt::Display| {
-            Fault::invalid(format_args!(
-                "its tileset {file}: {why}. To do without it, give the walls by number"
-            ))
-        };
-        // Tiled's own marker for its built-in automapping tiles.
-        let bytes = if file.starts_with(':') { continue } else { fetch(Path::new(file)) };
-        let read = |bytes: Vec<u8>| {
-            let text = decode(&bytes);
-            xml::parse(&text).and_then(|tileset| name_tiles(&tileset, first, &mut names)).map_err(
-                |fault| match fault {
-                    Fault::Parse(why) => trouble(&why),
-                    other => other,
-                },
-            )
-        };
-        match bytes.map_err(|why| trouble(&why)).and_then(read) {
-            Err(fault) if needs_names => return Err(fault),
-            _ => {}
-        }
-    }
-    Ok(names)
-}
-
-fn name_tiles(
-    tileset: &Element,
-    first: u32,
-    all: &mut BTreeMap<u32, Vec<String>>,
-) -> Result<(), Fault> {
-    for tile in tileset.children("tile") {
-        let mut names: Vec<String> =
-            tile.get("type").or(tile.get("class")).into_iter().map(String::from).collect();
-        for property in tile.children("properties").flat_map(|it| it.children("property")) {
-            let (name, value) = (
-                property.get("name").unwrap_or_default(),
-                property.get("value").unwrap_or_default(),
-            );
-            names.push(format!("{name}={value}"));
-            names.extend(value.eq_ignore_ascii_case("true").then(|| name.into()));
-        }
-        // Shapes from the editor's collision tool.
-        names.extend(
-            tile.children("objectgroup")
-                .any(|it| it.children("object").next().is_some())
-                .then(|| "collision".into()),
-        );
-        let number = first.saturating_add(tile.number("id")?);
-        all.insert(number, names.iter().map(|name| name.trim().to_lowercase()).collect());
-    }
-    Ok(())
 }

@@ -46,7 +46,7 @@ impl Stagger {
         matches!(self, Self::OddColumns | Self::EvenColumns)
     }
 
-    fn shifts_even(self) -> bool {
+    pub(crate) fn shifts_even(self) -> bool {
         matches!(self, Self::EvenRows | Self::EvenColumns)
     }
 
@@ -58,7 +58,7 @@ impl Stagger {
     }
 
     /// Swaps the axes of flat-top grids, so that one formula serves both kinds.
-    fn as_rows<V: Vec2Swizzles>(self, vector: V) -> V {
+    pub(crate) fn as_rows<V: Vec2Swizzles>(self, vector: V) -> V {
         if self.is_by_columns() { vector.yx() } else { vector }
     }
 

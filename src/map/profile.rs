@@ -272,24 +272,33 @@ impl Profile {
         self.with(|rules| set_unless_default(&mut rules.prices, kind, [price, default_price(kind)]))
     }
 
-    /// Takes on each rule but the moves and the size in which another profile is not the default.
+    /// Changes as the profile of a file has changed. The moves and the size stay.
     #[cfg(asset)]
-    pub(crate) fn overlaid_with(self, other: &Self) -> Self {
-        fn either<T: PartialEq + Copy>(own: &mut T, other: T, default: T) {
-            *own = if other == default { *own } else { other };
+    pub(crate) fn following(self, before: &Self, now: &Self) -> Self {
+        fn one<T: PartialEq + Copy>(own: &mut T, [before, now, default]: [T; 3]) {
+            if now != before && (now != default || *own == before) {
+                *own = now;
+            }
         }
-        let (other, default) = (&*other.0, Rules::default());
+        fn each<K: Ord + Copy, V: PartialEq + Copy>(
+            own: &mut BTreeMap<K, V>,
+            [before, now]: [&BTreeMap<K, V>; 2],
+        ) {
+            own.retain(|key, value| now.contains_key(key) || before.get(key) != Some(value));
+            own.extend(now.iter().filter(|(key, value)| before.get(key) != Some(value)));
+        }
+        let (two, three) = ([&*before.0, &*now.0], [&*before.0, &*now.0, &Rules::default()]);
         self.with(|rules| {
-            rules.prices.extend(&other.prices);
-            rules.layers.extend(&other.layers);
-            rules.move_costs.extend(&other.move_costs);
-            rules.opaque.extend(&other.opaque);
-            rules.crossings.extend(&other.crossings);
-            either(&mut rules.diagonal, other.diagonal, default.diagonal);
-            either(&mut rules.climb, other.climb, default.climb);
-            either(&mut rules.vertical, other.vertical, default.vertical);
-            either(&mut rules.headroom, other.headroom, default.headroom);
-            either(&mut rules.eye_height, other.eye_height, default.eye_height);
+            each(&mut rules.prices, two.map(|it| &it.prices));
+            each(&mut rules.layers, two.map(|it| &it.layers));
+            each(&mut rules.move_costs, two.map(|it| &it.move_costs));
+            each(&mut rules.opaque, two.map(|it| &it.opaque));
+            each(&mut rules.crossings, two.map(|it| &it.crossings));
+            one(&mut rules.diagonal, three.map(|it| it.diagonal));
+            one(&mut rules.climb, three.map(|it| it.climb));
+            one(&mut rules.vertical, three.map(|it| it.vertical));
+            one(&mut rules.headroom, three.map(|it| it.headroom));
+            one(&mut rules.eye_height, three.map(|it| it.eye_height));
         })
     }
 }

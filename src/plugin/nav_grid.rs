@@ -6,6 +6,8 @@ pub(super) mod fixtures;
 pub(super) mod influence;
 #[cfg(asset)]
 pub(super) mod map_file;
+#[cfg(asset)]
+pub(super) mod map_source;
 pub(super) mod obstacle;
 mod picking;
 mod positions;

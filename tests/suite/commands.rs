@@ -306,3 +306,17 @@ fn knight_reads_its_input_as_people_type_it() {
         assert_eq!(Folder::new().feed("knight", input).out, "6\n2\n");
     }
 }
+
+#[test]
+fn a_route_may_join_a_maps_own_markers_and_tells_how_that_was_read() {
+    let folder = Folder::new();
+    folder.write("a.tmx", include_str!("../fixtures/cases/spawn-among-walls.tmx"));
+    let Outcome { status, out, err } = folder.run("route a.tmx --from spawn --to 1,0");
+    assert_eq!((status, out.as_str()), (0, "[0, 0]\n[1, 0]\n"));
+    assert!(
+        err.starts_with("a.tmx: Used 1 object in layer Obstacles. Left out")
+            && err.lines().count() == 1
+    );
+    let Outcome { status, err, .. } = folder.run("route a.tmx --from spawn --to exit");
+    assert!(status == 2 && err.contains("\"hero\""), "{err}");
+}

@@ -1,4 +1,11 @@
-//! Tiled, LDtk and PNG files.
+//! Files from level editors, and pictures.
+
+mod cases;
+mod conventions;
+mod json;
+mod ldtk;
+mod pictures;
+mod shapes;
 
 use std::{
     io::{self, Write},
@@ -7,7 +14,7 @@ use std::{
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use bevy_courser::{
-    formats::{FileError, Question, Rule},
+    formats::{FileError, Import, Question, Rule},
     prelude::*,
 };
 use flate2::{Compression, write};
@@ -24,11 +31,15 @@ const TILESET: &str = r#"<tileset name="t">
 </tileset>"#;
 
 /// Reads the first of some files.
-fn read(rule: &Rule, files: &[(&str, &[u8])]) -> Result<Grid, FileError> {
-    rule.load_with(Path::new(files[0].0), |path| {
+fn import(rule: &Rule, files: &[(&str, &[u8])]) -> Result<Import, FileError> {
+    rule.import_with(Path::new(files[0].0), |path| {
         let file = files.iter().find(|file| Path::new(file.0) == path);
         file.map(|file| file.1.to_vec()).ok_or(io::ErrorKind::NotFound.into())
     })
+}
+
+fn read(rule: &Rule, files: &[(&str, &[u8])]) -> Result<Grid, FileError> {
+    import(rule, files).map(|it| it.grid)
 }
 
 fn walls(list: &str) -> Rule {
@@ -185,7 +196,6 @@ fn walls_are_never_lost_in_silence() {
         tiled(&Rule::default(), &objects("width=\"16\" height=\"16\">")).unwrap(),
         drawn(".../..#")
     );
-    assert!(tiled(&Rule::default(), &objects("><polygon points=\"1,1 9,1 9,2\"/>")).is_err());
     assert!(
         tiled(&Rule::default(), "<layer name=\"walls\" width=\"3\" height=\"2\"><data/></layer>")
             .is_err()
@@ -224,85 +234,10 @@ fn sizes_that_do_not_fit_are_refused_without_unpacking() {
         (map("").replace("\"3\"", "\"99999\""), "99999 × 2 cells is past the limit"),
         (format!("<map width=\"8192\" height=\"8192\">{vast}</map>"), "cells in all"),
         (map(&"<group>".repeat(100_000)), "64 deep"),
-        (
-            map("").replace("<map", "<map orientation=\"staggered\""),
-            "a staggered map cannot be read",
-        ),
+        (map("").replace("<map", "<map orientation=\"round\""), "not one of Tiled's orientations"),
     ] {
         let error = read(&Rule::default(), &[("a.tmx", text.as_bytes())]).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
-    }
-}
-
-fn level(values: [u32; 6]) -> serde_json::Value {
-    json!([
-        {"__identifier": "Props", "__type": "Entities", "__cWid": 3, "__cHei": 2, "intGridCsv": []},
-        {"__identifier": "Land", "__type": "IntGrid", "__cWid": 3, "__cHei": 2, "intGridCsv": values},
-    ])
-}
-
-fn project() -> String {
-    let values = json!([{"value": 1, "identifier": "Walls"}, {"value": 2, "identifier": "water"}]);
-    let levels = json!([
-        {"identifier": "Forêt", "layerInstances": level([0, 0, 1, 1, 0, 0])},
-        {"identifier": "Lake", "layerInstances": null, "externalRelPath": "a/Lake.ldtkl"},
-    ]);
-    json!({"defs": {"layers": [{"identifier": "Land", "intGridValues": values}]}, "levels": levels})
-        .to_string()
-}
-
-#[test]
-fn an_ldtk_project_gives_the_level_that_is_named() {
-    let (project, lake) = (
-        project(),
-        json!({"identifier": "Lake", "layerInstances": level([2, 2, 1, 0, 0, 0])}).to_string(),
-    );
-    let ldtk = |rule: Rule| {
-        read(&rule, &[("a.ldtk", project.as_bytes()), ("a/Lake.ldtkl", lake.as_bytes())])
-    };
-    assert_eq!(
-        asked(ldtk(Rule::default())),
-        (Question::Level, vec!["Forêt".into(), "Lake".into()])
-    );
-    assert_eq!(ldtk(Rule::default().with_level("FORÊT")).unwrap(), drawn("..#/#.."));
-    assert_eq!(
-        asked(ldtk(Rule::default().with_level("1"))),
-        (Question::Walls, ["0", "1", "2"].map(String::from).into())
-    );
-    assert_eq!(ldtk(walls("walls,water").with_level("Lake")).unwrap(), drawn("###/..."));
-    let waded =
-        ldtk(Rule::default().with_level("Lake").with_cost("water".parse().unwrap(), 4.0)).unwrap();
-    assert_eq!(
-        (waded.is_open((2, 0)), waded.route((0, 1), (0, 0)).unwrap().cost().to_string()),
-        (false, "4.00".into())
-    );
-    assert!(
-        ldtk(Rule::default().with_level("Cave"))
-            .unwrap_err()
-            .to_string()
-            .ends_with("no level `Cave`, only: Forêt, Lake")
-    );
-}
-
-fn picture(colour: png::ColorType, depth: png::BitDepth, data: &[u8]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, 3, 1);
-    encoder.set_color(colour);
-    encoder.set_depth(depth);
-    encoder.write_header().unwrap().write_image_data(data).unwrap();
-    bytes
-}
-
-#[test]
-fn dark_pixels_are_walls_and_clear_ones_are_not() {
-    use png::{BitDepth::*, ColorType::*};
-    for bytes in [
-        picture(Grayscale, One, &[0b1010_0000]),
-        picture(Grayscale, Sixteen, &[255, 255, 20, 0, 200, 0]),
-        picture(Rgb, Eight, &[255, 255, 0, 0, 0, 200, 230, 230, 230]),
-        picture(Rgba, Eight, &[0, 0, 0, 0, 40, 40, 40, 255, 0, 0, 0, 60]),
-    ] {
-        assert_eq!(read(&Rule::default(), &[("a.png", &bytes)]).unwrap(), drawn(".#."));
     }
 }
 
@@ -324,8 +259,10 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         )
     };
     let others = [
-        ("a.ldtk", project().replace("Lake", "x").replace("Forêt", "0").into_bytes()),
-        ("a.png", picture(png::ColorType::Grayscale, png::BitDepth::Eight, &[0, 255, 0])),
+        ("a.ldtk", ldtk::sample().into_bytes()),
+        ("a.tmj", json::modern().to_string().into_bytes()),
+        ("a.png", pictures::png(png::ColorType::Grayscale, png::BitDepth::Eight, &[0, 255, 0])),
+        ("a.pgm", "P2 3 1 255 0 205 254".into()),
         ("a.courser", crate::scenes::VERSION_1.into()),
         ("a.map", "type octile\nheight 2\nwidth 3\nmap\n.G@\nTS.\n".into()),
         ("a.csv", "title\n0;1,0;TRUE\n1;0;\"0\"\n".into()),
@@ -359,8 +296,7 @@ proptest! {
             let at = usize::from(at) % bytes.len().max(1);
             bytes.splice(at..bytes.len().min(at + length / 4 * length / 4), text.bytes());
         }
-        let rule = if name == "a.ldtk" { Rule::default().with_level("0") } else { Rule::default() };
-        match read(&rule, &[(name, &bytes)]) {
+        match read(&Rule::default(), &[(name, &bytes)]) {
             Ok(grid) => prop_assert!(grid.bounds().area() > 0),
             Err(error) => prop_assert!(error.to_string().starts_with(name)),
         }

@@ -51,7 +51,7 @@ pub fn write<T>(
 ) -> Result<T> {
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     ensure!(
-        !["tmx", "tsx", "ldtk", "ldtkl"].contains(&ending.as_str()),
+        !["tmx", "tmj", "tsx", "tsj", "tx", "tj", "ldtk", "ldtkl"].contains(&ending.as_str()),
         "{} is a level editor's file, which is never written",
         path.display()
     );

@@ -4,21 +4,20 @@ use std::io::{self, Read};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 
-use super::xml::Element;
+use glam::DVec2;
+
+use super::{element::Element, orientation::Orientation};
 use crate::{
     formats::{
         Fault,
-        level::{Layer, Visit, visit_row},
+        level::{Numbers, Tile, TileLayer, Visit, visit_row},
     },
     geometry::{Bounds, Cell},
 };
 
-/// The high bits of a tile say how it is flipped and turned.
-const NUMBER: u32 = 0x0fff_ffff;
-
 /// The cells of a map, a layer or a chunk.
 pub(super) fn area(element: &Element) -> Result<Bounds, Fault> {
-    let min = Cell::new(element.number_or_zero("x")?, element.number_or_zero("y")?);
+    let min = Cell::new(element.number_or("x", 0)?, element.number_or("y", 0)?);
     match Bounds::new(min, element.number("width")?, element.number("height")?) {
         Ok(bounds) if bounds.area() == 0 => {
             Err(element.error(format_args!("this <{}> has no cells", element.name)))
@@ -28,46 +27,78 @@ pub(super) fn area(element: &Element) -> Result<Bounds, Fault> {
 }
 
 pub(super) fn layer<'a>(
-    names: Vec<String>,
     layer: &'a Element,
-    map: Bounds,
-    is_infinite: bool,
-) -> Result<Layer<'a>, Fault> {
-    let data =
-        layer.children("data").next().ok_or_else(|| layer.error("this layer has no <data>"))?;
+    map: &Element,
+    orientation: Orientation,
+    offset: DVec2,
+) -> Result<TileLayer<'a>, Fault> {
+    let data = layer.child("data").ok_or_else(|| layer.error("this layer has no <data>"))?;
     let chunks = data.children("chunk").map(|chunk| Ok((chunk, area(chunk)?)));
     let mut parts = chunks.collect::<Result<Vec<_>, Fault>>()?;
-    if !data.text.is_empty() || !data.tiles.is_empty() || (parts.is_empty() && !is_infinite) {
+    if !data.text.is_empty()
+        || !data.tiles.is_empty()
+        || (parts.is_empty() && !map.is_set("infinite"))
+    {
         parts.push((data, area(layer)?));
     }
-    if !parts.iter().all(|(_, area)| map.contains(area.min()) && map.contains(area.max())) {
-        return Err(layer.error("this layer reaches outside the map"));
-    }
-    let size = parts.iter().map(|(_, area)| area.area() as u64).sum::<u64>().max(map.area() as u64);
+    let size = parts
+        .iter()
+        .map(|(_, area)| area.area() as u64)
+        .sum::<u64>()
+        .max(orientation.tiles.area() as u64);
     let read = move |visit: Visit| {
         parts.iter().try_for_each(|&(part, area)| {
-            read(data, part, area, map, visit).map_err(|why| match why.kind() {
-                io::ErrorKind::UnexpectedEof => part.error(format_args!(
+            let blame = if part.before.is_some() { part } else { layer };
+            let mut place =
+                |first, row: &[u32]| place_row(&orientation, offset, (first, row), visit);
+            read(data, part, area, &mut place).map_err(|why| match why.kind() {
+                io::ErrorKind::UnexpectedEof => blame.error(format_args!(
                     "there are too few tiles here for {} × {} cells",
                     area.width(),
                     area.height()
                 )),
-                _ => part.error(format_args!("these tiles cannot be read: {why}")),
+                _ => blame.error(format_args!("these tiles cannot be read: {why}")),
             })
         })
     };
-    Ok(Layer { names, size, read: Box::new(read) })
+    Ok(TileLayer {
+        numbers: Numbers::Pictures,
+        size,
+        offset: orientation.remainder(offset),
+        read: Box::new(read),
+    })
 }
 
-fn read(data: &Element, part: &Element, area: Bounds, map: Bounds, visit: Visit) -> io::Result<()> {
+/// Visits a row of tiles on the cells that they are drawn over. Any that are off the map are left out.
+fn place_row(orientation: &Orientation, offset: DVec2, (first, row): (Cell, &[u32]), visit: Visit) {
+    let bounds = orientation.bounds;
+    if orientation.keeps_rows(offset) {
+        let first = orientation.cell(first, offset);
+        let [start, end] =
+            [bounds.min().x, bounds.max().x + 1].map(|x| (x - first.x).clamp(0, row.len() as i32));
+        if let Some(node) = bounds.node(first + Cell::X * start) {
+            visit_row(node as usize, &row[start as usize..end as usize], visit);
+        }
+        return;
+    }
+    for (x, &tile) in (first.x..).zip(row).filter(|it| it.1 & Tile::NUMBER > 0) {
+        if let Some(node) = bounds.node(orientation.cell(first.with_x(x), offset)) {
+            visit(node as usize, 1, tile);
+        }
+    }
+}
+
+fn read(
+    data: &Element,
+    part: &Element,
+    area: Bounds,
+    place: &mut dyn FnMut(Cell, &[u32]),
+) -> io::Result<()> {
     let mut pour = |fill: &mut dyn FnMut(&mut [u32]) -> io::Result<()>| {
         let mut row = vec![0; area.width() as usize];
         for y in area.min().y..=area.max().y {
             fill(&mut row)?;
-            for tile in &mut row {
-                *tile &= NUMBER;
-            }
-            visit_row(map.node(area.min().with_y(y)).unwrap_or_default() as usize, &row, visit);
+            place(area.min().with_y(y), &row);
         }
         match fill(&mut [0]) {
             Ok(()) => Err(io::Error::other(format!("there are more than {} of them", area.area()))),

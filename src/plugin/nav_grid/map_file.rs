@@ -1,43 +1,20 @@
-//! Grids that come from asset files, and follow them.
+//! Map files as assets.
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::HashMap,
     io,
     path::{Path, PathBuf},
 };
 
-use bevy_app::prelude::*;
-use bevy_asset::{
-    AssetEventSystems, AssetLoadFailedEvent, AssetLoader, LoadContext, ReflectHandle, io::Reader,
-    prelude::*,
-};
-use bevy_ecs::prelude::*;
+use bevy_asset::{AssetLoader, AssetPath, AssetServerMode, LoadContext, io::Reader, prelude::*};
 use bevy_reflect::prelude::*;
 
 use crate::{
-    formats::{self, FileError, Rule},
-    geometry::{Layout, Rows},
+    formats::{self, FileError, Import, Rule},
     grid::Grid,
-    plugin::NavGrid,
 };
 
-/// Loads [`MapFile`]s, and fills the grid of each [`MapSource`]. Add it after Bevy's `AssetPlugin`.
-///
-/// Its loader claims no file ending, so the same file can also be loaded by the crate that draws it.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct CourserAssetPlugin;
-
-impl Plugin for CourserAssetPlugin {
-    fn build(&self, app: &mut App) {
-        app.init_asset::<MapFile>()
-            .register_asset_loader(MapLoader)
-            .register_type::<(MapSource, FilledFromFile)>()
-            .register_type_data::<Handle<MapFile>, ReflectHandle>()
-            .add_systems(PostUpdate, fill_grids.after(AssetEventSystems));
-    }
-}
-
-/// A map file of any [kind](formats), with the tilesets or levels that it keeps in other files.
+/// A map file of any [kind](formats), with the other files that it names.
 #[derive(Asset, TypePath, Clone, Debug)]
 pub struct MapFile {
     path: PathBuf,
@@ -50,15 +27,108 @@ impl MapFile {
     /// # Errors
     /// The file and the cause.
     pub fn grid(&self, rule: &Rule) -> Result<Grid, FileError> {
+        self.import(rule).map(|it| it.grid)
+    }
+
+    /// The same with its markers, and a report of how it was read.
+    ///
+    /// # Errors
+    /// The file and the cause.
+    pub fn import(&self, rule: &Rule) -> Result<Import, FileError> {
         let fetch = |path: &Path| {
             self.files.get(path).ok_or(io::ErrorKind::NotFound)?.clone().map_err(io::Error::other)
         };
-        rule.load_with(&self.path, fetch)
+        rule.import_with(&self.path, fetch)
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Reads what a map names, and what those files name in turn, as a template does its tileset.
+    async fn gather(map: &AssetPath<'_>, bytes: Vec<u8>, source: &mut impl Source) -> Self {
+        let path = map.path().to_owned();
+        let own_name = Path::new(path.file_name().unwrap_or_default());
+        let mut wanted: Vec<_> =
+            formats::companions(own_name, &bytes).into_iter().map(|it| (it, true)).collect();
+        let mut files = HashMap::from([(path.clone(), Ok(bytes))]);
+        let mut room = formats::MAX_FILE_BYTES;
+        while let Some((name, may_name_more)) = wanted.pop().filter(|_| room > 0) {
+            let key = path.with_file_name("").join(&name);
+            if files.contains_key(&key) {
+                continue;
+            }
+            let contents = match map.resolve_embed_str(&name.to_string_lossy().replace('\\', "/")) {
+                Ok(asset) => source.read(asset).await,
+                Err(why) => Err(why.to_string()),
+            };
+            let named = contents
+                .iter()
+                .filter(|_| may_name_more)
+                .flat_map(|it| formats::companions(&name, it));
+            wanted.extend(named.map(|it| (it, false)));
+            room = room.saturating_sub(contents.as_ref().map_or(0, Vec::len).max(1 << 12) as u64);
+            files.insert(key, contents);
+        }
+        Self { path, files }
+    }
+
+    /// Reads a file whose `.meta` names another loader. Bevy leaves its handle loading for ever, and tells nobody.
+    pub(super) async fn read_past_meta(
+        mut server: AssetServer,
+        path: AssetPath<'static>,
+    ) -> Option<Result<Self, String>> {
+        let meta = reader(&server, &path).ok()?.read_meta_bytes(path.path()).await.ok()?;
+        let loader = str::from_utf8(&meta).ok()?.split_once("loader:")?.1.split('"').nth(1)?;
+        server
+            .get_asset_loader_with_type_name(loader)
+            .await
+            .ok()
+            .filter(|_| loader != MapLoader::type_path())?;
+        Some(match server.read(path.clone()).await {
+            Ok(bytes) => Ok(Self::gather(&path, bytes, &mut server).await),
+            Err(why) => Err(format!("{path}: {why}")),
+        })
+    }
+}
+
+/// Where the files that a map names come from.
+trait Source {
+    async fn read(&mut self, path: AssetPath<'static>) -> Result<Vec<u8>, String>;
+}
+
+/// The map is loaded again when one of them changes.
+impl Source for LoadContext<'_> {
+    async fn read(&mut self, path: AssetPath<'static>) -> Result<Vec<u8>, String> {
+        self.read_asset_bytes(path).await.map_err(|why| why.to_string())
+    }
+}
+
+impl Source for AssetServer {
+    async fn read(&mut self, path: AssetPath<'static>) -> Result<Vec<u8>, String> {
+        if path.is_unapproved() {
+            return Err("it is outside the folder of assets".into());
+        }
+        let mut file =
+            reader(self, &path)?.read(path.path()).await.map_err(|why| why.to_string())?;
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).await.map(|_| bytes).map_err(|why| why.to_string())
+    }
+}
+
+fn reader<'a>(
+    server: &'a AssetServer,
+    path: &AssetPath,
+) -> Result<&'a dyn bevy_asset::io::ErasedAssetReader, String> {
+    let source = server.get_source(path.source()).map_err(|why| why.to_string())?;
+    match server.mode() {
+        AssetServerMode::Unprocessed => Ok(source.reader()),
+        AssetServerMode::Processed => source.processed_reader().map_err(|why| why.to_string()),
     }
 }
 
 #[derive(TypePath)]
-struct MapLoader;
+pub(super) struct MapLoader;
 
 impl AssetLoader for MapLoader {
     type Asset = MapFile;
@@ -71,143 +141,8 @@ impl AssetLoader for MapLoader {
         (): &(),
         context: &mut LoadContext<'_>,
     ) -> io::Result<MapFile> {
-        let (path, mut bytes, mut files) =
-            (context.path().path().to_owned(), Vec::new(), HashMap::new());
+        let (path, mut bytes) = (context.path().clone(), Vec::new());
         reader.read_to_end(&mut bytes).await?;
-        for name in BTreeSet::from_iter(formats::companions(&path, &bytes)) {
-            let contents = match context.path().resolve_embed_str(&name) {
-                Ok(asset) => context.read_asset_bytes(asset).await.map_err(|why| why.to_string()),
-                Err(why) => Err(why.to_string()),
-            };
-            files.insert(path.parent().unwrap_or(&path).join(name), contents);
-        }
-        files.insert(path.clone(), Ok(bytes));
-        Ok(MapFile { path, files })
-    }
-}
-
-/// Fills its entity's [`NavGrid`] from a file, and again whenever Bevy reloads that.
-///
-/// The file gives the cells and what lies on them, the shape and the costs. The grid keeps its moves, layout and obstacles.
-/// Unless the entity has a `NavGrid` of its own, row 0 is at the top, as in the editor. A grid
-/// that Bevy's world serialization has loaded keeps its edits, until the file or the rule changes.
-///
-/// ```
-/// # use bevy_courser::{MapSource, formats::Rule};
-/// # fn setup(mut commands: bevy_ecs::system::Commands, assets: bevy_ecs::system::Res<bevy_asset::AssetServer>) {
-/// commands.spawn(MapSource::new(assets.load("dungeon.ldtk")).with_rule(Rule::default().with_level("Crypt")));
-/// # }
-/// ```
-#[derive(Component, Reflect, Clone, Debug)]
-#[reflect(Component, Clone)]
-#[type_path = "bevy_courser::plugin"]
-#[require(HasRead, NavGrid = NavGrid::default().with_layout(Layout::default().with_rows(Rows::Down)))]
-#[non_exhaustive]
-pub struct MapSource {
-    /// The file.
-    pub file: Handle<MapFile>,
-    /// What blocks in it.
-    pub rule: Rule,
-}
-
-impl MapSource {
-    /// Reads a file by the usual conventions.
-    pub fn new(file: Handle<MapFile>) -> Self {
-        Self { file, rule: Rule::default() }
-    }
-
-    /// Sets [`rule`](Self::rule).
-    #[must_use]
-    pub fn with_rule(self, rule: Rule) -> Self {
-        Self { rule, ..self }
-    }
-}
-
-/// Marks a grid that has been filled from its present source. It is saved with the world.
-#[derive(Component, Reflect, Default)]
-#[reflect(Component, Default)]
-#[type_path = "bevy_courser::plugin"]
-struct FilledFromFile;
-
-/// Whether this run of the game has seen the file. It is not saved.
-#[derive(Component, Default)]
-struct HasRead(bool);
-
-/// A grid has been filled from its [`MapSource`], for the first time or again.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct MapLoaded {
-    /// The grid.
-    pub entity: Entity,
-}
-
-/// A [`MapSource`] could not be read, and its grid stays as it was. The cause is logged too.
-#[derive(EntityEvent, Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct MapFailed {
-    /// The grid.
-    pub entity: Entity,
-    /// The file and the cause.
-    pub reason: String,
-}
-
-fn fill_grids(
-    mut events: MessageReader<AssetEvent<MapFile>>,
-    mut failures: MessageReader<AssetLoadFailedEvent<MapFile>>,
-    files: Res<Assets<MapFile>>,
-    mut grids: Query<(Entity, Ref<MapSource>, &mut NavGrid, &mut HasRead, Has<FilledFromFile>)>,
-    mut commands: Commands,
-) {
-    let (events, failures): (Vec<_>, Vec<_>) = (events.read().collect(), failures.read().collect());
-    for (entity, source, mut nav, mut has_read, is_filled) in &mut grids {
-        for failure in failures.iter().filter(|failure| failure.id == source.file.id()) {
-            commands.trigger(MapFailed { entity, reason: failure.error.to_string() });
-        }
-        if source.is_changed() && has_read.0 {
-            commands.entity(entity).try_remove::<FilledFromFile>();
-        }
-        let is_new = events
-            .iter()
-            .any(|event| event.is_added(&source.file) || event.is_modified(&source.file));
-        match files
-            .get(&source.file)
-            .filter(|_| is_new || source.is_changed())
-            .map(|file| file.grid(&source.rule))
-        {
-            Some(Ok(grid)) => {
-                let is_loaded_game = !std::mem::replace(&mut has_read.0, true)
-                    && is_filled
-                    && nav.bounds().area() > 0;
-                if !is_loaded_game {
-                    adopt(&mut nav, grid);
-                    commands.entity(entity).try_insert(FilledFromFile);
-                }
-                commands.trigger(MapLoaded { entity });
-            }
-            Some(Err(why)) => {
-                log::error!("{why}");
-                commands.trigger(MapFailed { entity, reason: why.to_string() });
-            }
-            None => {}
-        }
-    }
-}
-
-/// Edits cell by cell where it can, so that only the agents that are affected reroute.
-fn adopt(old: &mut Grid, new: Grid) {
-    let profile = old.profile().clone().overlaid_with(new.profile());
-    // What a file has none of, such as links in a Tiled map, is the game's own and stays.
-    let is_alike = |own: bool, is_equal: bool| !own || is_equal;
-    if (old.bounds(), old.shape()) == (new.bounds(), new.shape())
-        && is_alike(new.floor_rows().is_some(), old.floor_rows() == new.floor_rows())
-        && is_alike(new.links().next().is_some(), old.links().eq(new.links()))
-        && is_alike(new.barriers().next().is_some(), old.barriers().eq(new.barriers()))
-        && is_alike(new.has_heights(), old.heights().eq(new.heights()))
-        && new.map.cells().layers.iter().all(|(id, it)| old.map.cells().layers.get(id) == Some(it))
-    {
-        old.set_profile(profile);
-        old.set_many(new.bounds().cells().zip(new.terrain().iter().copied()));
-    } else {
-        *old = new.with_profile(profile).with_index_budget(old.map.budget());
+        Ok(MapFile::gather(&path, bytes, context).await)
     }
 }

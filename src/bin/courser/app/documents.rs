@@ -19,7 +19,10 @@ use std::{
 };
 
 use bevy::prelude::*;
-use bevy_courser::formats::Rule;
+use bevy_courser::{
+    Barrier, Cell, Terrain,
+    formats::{Report, Rule},
+};
 use bevy_egui::egui::Ui;
 
 pub use self::{
@@ -65,8 +68,10 @@ pub struct Source {
     pub rule: Rule,
     /// The map, and then the files that it needs, as they were before they were read.
     pub files: Vec<(PathBuf, Stamp)>,
-    /// The terrain that they gave.
-    pub terrain: Vec<bevy_courser::Terrain>,
+    /// What they gave.
+    pub terrain: Vec<Terrain>,
+    pub barriers: Vec<(Cell, Cell, Barrier)>,
+    pub report: Report,
 }
 
 /// When a file was last written and its length, or `None` if it is not there.

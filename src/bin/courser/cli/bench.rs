@@ -16,11 +16,7 @@ use clap::builder::PossibleValuesParser;
 use indicatif::ProgressIterator;
 use serde::Serialize;
 
-use super::{
-    progress,
-    reading::{self, Reading},
-    write_json,
-};
+use super::{progress, reading::Reading, write_json};
 use crate::{files::refuse_to_overwrite, stderr::tell};
 
 /// How many wrong answers are told one by one.
@@ -71,8 +67,7 @@ fn engine_names() -> impl Iterator<Item = &'static str> {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<bool> {
-        let scenario = Scenario::load_by(&self.scenario, self.map.as_deref(), &self.reading.rule())
-            .map_err(reading::explain)?;
+        let scenario = self.reading.load_scenario(&self.scenario, self.map.as_deref())?;
         let report = match &self.routes {
             Some(path) => {
                 for input in scenario.companion.iter().chain([&self.scenario]) {

@@ -28,7 +28,7 @@ impl Args {
         let scene = if files::is_scene(&self.input) && self.reading.rule() == Rule::default() {
             Scene::load(&self.input)?
         } else {
-            Scene::new(self.reading.load(&self.input)?, toml::Table::new())
+            Scene::new(self.reading.load(&self.input)?.grid, toml::Table::new())
         };
         if files::is_scene(&self.output) {
             files::save(&self.output, &scene)?;

@@ -3,7 +3,7 @@
 use std::{io::Write, path::PathBuf, time::Instant};
 
 use anyhow::{Result, bail, ensure};
-use bevy_courser::{NoPlan, Plan, formats::Scenario, prelude::*};
+use bevy_courser::{NoPlan, Plan, prelude::*};
 use serde::Serialize;
 
 use super::{
@@ -48,11 +48,8 @@ struct Report {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<bool> {
-        let (scenario, name) = (
-            Scenario::load_by(&self.scenario, Some(&self.map), &self.reading.rule())
-                .map_err(reading::explain)?,
-            self.scenario.display(),
-        );
+        let (scenario, name) =
+            (self.reading.load_scenario(&self.scenario, Some(&self.map))?, self.scenario.display());
         ensure!(!scenario.dynamic, "{name} edits its map, and a plan needs a version 1 scenario");
         let trips: Vec<_> = scenario.trips().take(self.agents as usize).collect();
         let (count, agents) = (trips.len(), self.agents);

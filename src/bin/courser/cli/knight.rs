@@ -36,7 +36,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<bool> {
         let board = match &self.map {
-            Some(map) => self.reading.load(map)?,
+            Some(map) => self.reading.load(map)?.grid,
             None => Grid::try_new(self.size, self.size)?,
         };
         // The fewest moves are asked for, so no ground is dearer than another.

@@ -4,23 +4,25 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use bevy_courser::{
-    Grid, Profile,
-    formats::{FileError, Question, Rule, Tiles},
+    Profile,
+    formats::{FileError, Import, Question, Report, Rule, Scenario, Tiles},
 };
 
+use crate::stderr::tell;
+
 /// The help for an argument that names a map.
-pub const MAP: &str = "A Tiled .tmx, an LDtk .ldtk, a .png, a .courser scene, a Moving AI .map, or a text or CSV grid";
+pub const MAP: &str = "A map from Tiled or LDtk, a picture, a robot's .yaml, a .courser scene, a Moving AI .map, or a text or CSV grid";
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Tiled and LDtk")]
+#[command(next_help_heading = "Tiled, LDtk and pictures")]
 pub struct Reading {
-    /// The LDtk level, by its name or its position from 0
+    /// The LDtk level, by its name or its position from 0, or `all` to join a world's
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
-    /// The layer that has the walls
+    /// The layer that has the walls, or several with commas
     #[arg(long, value_name = "NAME")]
     layer: Option<String>,
-    /// The tiles that block: numbers as the layer stores them, classes, names or properties, `any` or `none`
+    /// The tiles that block: numbers as the layer stores them, shades, classes, names or properties, `any` or `none`
     #[arg(long, value_name = "1,5-9")]
     walls: Option<Tiles>,
     /// What some tiles cost, as a multiple of plain ground. It may be repeated
@@ -36,8 +38,23 @@ impl Reading {
         rule
     }
 
-    pub fn load(&self, map: &Path) -> Result<Grid> {
-        self.rule().load(map).map_err(explain)
+    pub fn load(&self, map: &Path) -> Result<Import> {
+        let import = self.rule().import(map).map_err(explain)?;
+        tell_of(map, &import.report);
+        Ok(import)
+    }
+
+    pub fn load_scenario(&self, path: &Path, map: Option<&Path>) -> Result<Scenario> {
+        let scenario = Scenario::load_by(path, map, &self.rule()).map_err(explain)?;
+        scenario.companion.as_ref().zip(scenario.report.as_ref()).inspect(|it| tell_of(it.0, it.1));
+        Ok(scenario)
+    }
+}
+
+/// Says how a map was read, unless it could be read in only one way.
+fn tell_of(map: &Path, report: &Report) {
+    if !report.is_plain() {
+        tell(format_args!("{}: {report}", map.display()));
     }
 }
 
@@ -46,8 +63,8 @@ pub fn explain(error: FileError) -> anyhow::Error {
     let FileError::Ambiguous { choice, .. } = &error else { return error.into() };
     let option = match choice.question {
         Question::Level => "Name one with --level",
-        Question::Layer => "Name one with --layer, or list tiles with --walls",
-        Question::Walls => "List them with --walls, such as --walls 1,5-9",
+        Question::Layer => "Name one or more with --layer, or list tiles with --walls",
+        Question::Walls => "List them with --walls, such as --walls 1,5-9 or --walls none",
         _ => return error.into(),
     };
     anyhow!("{error}\n{option}")

@@ -1,9 +1,9 @@
 //! `courser route`: one route across one map.
 
-use std::{io::Write, path::PathBuf};
+use std::{collections::BTreeSet, io::Write, path::PathBuf};
 
-use anyhow::{Result, ensure};
-use bevy_courser::{Algorithm, Search, prelude::*};
+use anyhow::{Context, Result, ensure};
+use bevy_courser::{Algorithm, Search, formats::Import, prelude::*};
 use serde::Serialize;
 
 use super::{
@@ -13,16 +13,18 @@ use super::{
 };
 use crate::{files::refuse_to_overwrite, landmarks::prepare_landmarks, stderr::tell};
 
+const NO_CELL: &str = "expected a column and a row as whole numbers, such as 3,4";
+
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(help = reading::MAP)]
     map: PathBuf,
-    /// The start: its column and row, from 0 at the top left
-    #[arg(long, value_name = "X,Y", value_parser = parse_cell, allow_hyphen_values = true)]
-    from: Cell,
+    /// The start: its column and row, from 0 at the top left. Or the name of a point or an object in the map
+    #[arg(long, value_name = "X,Y", value_parser = parse_end, allow_hyphen_values = true)]
+    from: End,
     /// The goal
-    #[arg(long, value_name = "X,Y", value_parser = parse_cell, allow_hyphen_values = true)]
-    to: Cell,
+    #[arg(long, value_name = "X,Y", value_parser = parse_end, allow_hyphen_values = true)]
+    to: End,
     /// How the walker moves: eight, unless the map is a scene with moves of its own
     #[arg(long, ignore_case = true)]
     moves: Option<MoveName>,
@@ -46,6 +48,30 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     reading: Reading,
+}
+
+#[derive(Clone)]
+enum End {
+    Cell(Cell),
+    Marker(String),
+}
+
+impl End {
+    fn cell(&self, map: &Import) -> Result<Cell> {
+        let name = match self {
+            Self::Cell(cell) => return Ok(*cell),
+            Self::Marker(name) => name,
+        };
+        map.marker(name).map(|it| it.cell).with_context(|| {
+            let names =
+                map.markers.iter().flat_map(|it| [&it.name, &it.class]).filter(|it| !it.is_empty());
+            let names: BTreeSet<_> = names.collect();
+            format!(
+                "{NO_CELL}, or one of the map's own names: {:?}",
+                Vec::from_iter(names.into_iter().take(40))
+            )
+        })
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -72,7 +98,8 @@ struct Report {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<bool> {
-        let grid = self.reading.load(&self.map)?;
+        let map = self.reading.load(&self.map)?;
+        let (from, to, grid) = (self.from.cell(&map)?, self.to.cell(&map)?, map.grid);
         let mut grid = match self.moves {
             None => grid,
             Some(MoveName::Four) => with_moves(grid, Moves::Four),
@@ -82,7 +109,7 @@ impl Args {
             Some(MoveName::Eight | MoveName::Hex) => with_moves(grid, Moves::EIGHT),
             Some(MoveName::Knight) => with_moves(grid, Moves::Knight),
         };
-        for (option, Cell { x, y }) in [("--from", self.from), ("--to", self.to)] {
+        for (option, Cell { x, y }) in [("--from", from), ("--to", to)] {
             let (map, Cell { x: right, y: bottom }) = (self.map.display(), grid.bounds().max());
             let Cell { x: left, y: top } = grid.bounds().min();
             let inside = grid.bounds().contains((x, y));
@@ -91,7 +118,7 @@ impl Args {
                 "{option} {x},{y} is outside {map}, which runs from {left},{top} to {right},{bottom}"
             );
         }
-        let mut request = Request::new(self.from, self.to)
+        let mut request = Request::new(from, to)
             .with_heuristic(self.heuristic.weighted(self.weight))
             .with_algorithm(self.algorithm);
         // A picture should show a search, and the default engine often needs none.
@@ -137,11 +164,14 @@ impl Args {
     }
 }
 
-fn parse_cell(text: &str) -> Result<Cell, &'static str> {
+fn parse_end(text: &str) -> Result<End, &'static str> {
+    if text.starts_with(char::is_alphabetic) {
+        return Ok(End::Marker(text.into()));
+    }
     let pair = text.trim_matches(['(', ')', '[', ']', ' ']).split_once(',');
     let cell =
         pair.and_then(|(x, y)| Some(Cell::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
-    cell.ok_or("expected a column and a row as whole numbers, such as 3,4")
+    cell.map(End::Cell).ok_or(NO_CELL)
 }
 
 fn parse_weight(text: &str) -> Result<f32, &'static str> {

@@ -104,7 +104,21 @@ fn paste(world: &mut World) {
 }
 
 fn ask_to_open(world: &mut World) {
-    let endings = vec![SCENE_ENDING, "tmx", "ldtk", "ldtkl", "png", "map", "txt", "csv", "tsv"];
+    let endings = vec![
+        SCENE_ENDING,
+        "tmx",
+        "tmj",
+        "json",
+        "ldtk",
+        "ldtkl",
+        "png",
+        "pgm",
+        "yaml",
+        "map",
+        "txt",
+        "csv",
+        "tsv",
+    ];
     let picker =
         FileDialog::new().add_file_filter_extensions("Maps", endings).default_file_filter("Maps");
     ask(Purpose::Open, picker.title("Open a map"), SCENE_ENDING, world);

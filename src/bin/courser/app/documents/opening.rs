@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use bevy::prelude::{Command, Resource, World};
-use bevy_courser::formats::{self, FileError, Rule, Scene};
+use bevy_courser::formats::{self, FileError, Import, Rule, Scene};
 use bevy_egui::egui::Ui;
 
 use super::{Drafts, Source, name_of, notice::Notice, question::Asking, settings::Settings, stamp};
@@ -37,6 +37,8 @@ enum Input {
 pub struct Opening {
     reader: Option<(Input, JoinHandle<Result<Board>>)>,
     asking: Option<Asking>,
+    /// How the map that was named at the start was read.
+    first_report: Option<Notice>,
 }
 
 impl Input {
@@ -65,15 +67,22 @@ fn read_scene(path: &Path) -> Result<Board> {
 
 fn import(path: &Path, rule: &Rule) -> Result<Board> {
     let mut files = Vec::new();
-    let grid = rule.load_with(path, |file| {
+    let Import { grid, report, .. } = rule.import_with(path, |file| {
         files.push((file.to_owned(), stamp(file)));
         formats::read_file(file)
     })?;
-    let source = Source { rule: rule.clone(), files, terrain: grid.terrain().into() };
+    let (terrain, barriers) = (grid.terrain().into(), grid.barriers().collect());
+    let source = Source { rule: rule.clone(), files, terrain, barriers, report };
     let mut board = Board::from_scene(Scene::new(grid, Settings::default()))
         .with_context(|| path.display().to_string())?;
     board.setup.files.source = Some(Arc::new(source));
     Ok(board)
+}
+
+/// What an import used and left out, if there is anything to tell.
+fn account(board: &Board) -> Option<String> {
+    let source = board.setup.files.source.as_ref().filter(|it| !it.report.is_plain())?;
+    Some(format!("{}: {}", name_of(&source.files[0].0), source.report))
 }
 
 impl Opening {
@@ -81,7 +90,9 @@ impl Opening {
     /// window will ask.
     pub fn at_start(&mut self, path: PathBuf, rule: Rule) -> Result<Option<Board>> {
         let input = Input::File(path, rule);
-        input.read().map(Some).or_else(|why| self.ask(&input, why).map(|()| None))
+        let board = input.read().map(Some).or_else(|why| self.ask(&input, why).map(|()| None))?;
+        self.first_report = board.as_ref().and_then(account).map(Notice::caution);
+        Ok(board)
     }
 
     pub fn file(&mut self, path: PathBuf) {
@@ -122,6 +133,9 @@ impl Opening {
 }
 
 pub fn carry_on(ui: &mut Ui, world: &mut World) {
+    if let Some(notice) = world.resource_mut::<Opening>().first_report.take() {
+        world.insert_resource(notice);
+    }
     let mut opening = world.resource_mut::<Opening>();
     if let Some(answer) = opening.asking.as_mut().and_then(|asking| asking.show(ui.ctx())) {
         opening.asking = None;
@@ -148,12 +162,14 @@ pub fn carry_on(ui: &mut Ui, world: &mut World) {
     {
         Ok(board) => {
             world.insert_resource(Notice::default());
+            let account = account(&board).filter(|_| matches!(input, Input::File(..)));
             let news = put_in_place(&input, board, world);
             // Failing to keep the old board matters more.
             if world.resource::<Notice>().is_error {
                 return;
             }
-            Notice::news(news)
+            account
+                .map_or_else(|| Notice::news(&news), |it| Notice::caution(format!("{news}\n{it}")))
         }
         Err(why) => {
             opening.ask(&input, why).map_or_else(|why| Notice::error(&why), |()| Notice::default())
@@ -192,7 +208,11 @@ fn reload(old: &Arc<Source>, mut new: Board, world: &mut World) -> String {
     }
     let (name, has_same_costs) = (name_of(&old.files[0].0), setup.costs == new.setup.costs);
     let nav = nav_mut(world);
-    if has_same_costs && (nav.bounds(), nav.shape()) == (new.grid.bounds(), new.grid.shape()) {
+    let has_same_barriers = new.grid.barriers().eq(old.barriers.iter().copied());
+    if has_same_costs
+        && has_same_barriers
+        && (nav.bounds(), nav.shape()) == (new.grid.bounds(), new.grid.shape())
+    {
         let cells = new.grid.bounds().cells().zip(new.grid.terrain()).zip(&old.terrain);
         let changed =
             cells.filter(|((_, now), before)| now != before).map(|((cell, &now), _)| (cell, now));
@@ -205,7 +225,7 @@ fn reload(old: &Arc<Source>, mut new: Board, world: &mut World) -> String {
         (new.setup, new.pieces) = (Setup { costs, files, start, goal, ..setup }, pieces);
         make(Change::Board(Box::new(new)), world);
         return format!(
-            "{name} has another size or other costs. Undo brings back what you painted"
+            "{name} has another size, or other costs or barriers. Undo brings back what you painted"
         );
     }
     format!("{name} was saved again, and the map has followed")

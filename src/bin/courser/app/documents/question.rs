@@ -36,7 +36,7 @@ pub struct Asking {
 impl Asking {
     pub fn new(path: PathBuf, rule: Rule, choice: Choice) -> Self {
         let ticked = (0..choice.candidates.len())
-            .map(|nth| nth == 0 && choice.question != Question::Walls)
+            .map(|nth| nth == 0 && choice.question == Question::Level)
             .collect();
         Self { path, rule, choice, ticked, pictured: None, painter: None, picture: None }
     }
@@ -55,6 +55,9 @@ impl Asking {
             ui.set_width(PREVIEW + 290.0);
             ui.heading(self.choice.question.to_string());
             ui.label(quiet(name_of(&self.path)));
+            if !self.choice.reason.is_empty() {
+                ui.label(format!("{}.", self.choice.reason));
+            }
             ui.add_space(4.0);
             ui.horizontal_top(|ui| {
                 ui.allocate_ui(egui::vec2(280.0, PREVIEW), |ui| {
@@ -89,7 +92,7 @@ impl Asking {
             for nth in rows {
                 let candidate = &self.choice.candidates[nth];
                 let label = (&candidate.name, quiet(&candidate.detail).small());
-                if self.choice.question == Question::Walls {
+                if self.choice.question != Question::Level {
                     ui.checkbox(&mut self.ticked[nth], label);
                 } else if ui.radio(self.ticked[nth], label).clicked() {
                     self.ticked = (0..count).map(|other| other == nth).collect();
@@ -119,6 +122,7 @@ impl Asking {
 fn answered(rule: Rule, question: Question, answer: &str) -> Rule {
     match question {
         Question::Level => rule.with_level(answer),
+        Question::Layer if answer.is_empty() => rule.with_walls(Tiles::default()),
         Question::Layer => rule.with_layer(answer),
         Question::Walls => rule.with_walls(answer.parse().unwrap_or_default()),
         _ => rule,

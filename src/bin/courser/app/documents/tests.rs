@@ -153,6 +153,7 @@ fn an_unclear_map_is_asked_about_then_follows_its_file_which_is_never_written() 
     user.clicks("Continue");
     user.waits_for_file();
     assert_eq!(user.grid().terrain(), [0, 1, 0, 0, 0, 0].map(Terrain));
+    user.0.get_by_label_contains("Used layer Décor (1 cell). Left out layer");
 
     let edited = MAP.replace("0,2,0,0,0,0", "0,0,0,0,12,0");
     fs::write(&level, &edited).unwrap();

@@ -1,16 +1,20 @@
-//! PNG pictures, with a cell for each pixel. Dark is wall.
+//! PNG pictures.
 
 use std::io::{self, Cursor, Write};
 
 use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
 
-use super::Fault;
-use crate::{geometry::Bounds, grid::Grid, map::Terrain};
+use super::{Picture, scaled};
+use crate::{
+    formats::{Fault, export::spell},
+    geometry::Bounds,
+    grid::Grid,
+};
 
-pub(super) fn read(bytes: &[u8]) -> Result<Grid, Fault> {
+pub(super) fn read(bytes: &[u8]) -> Result<Picture, Fault> {
     let damaged = |why| Fault::invalid(format_args!("it is not a whole PNG picture: {why}"));
     let mut decoder = Decoder::new(Cursor::new(bytes));
-    decoder.set_transformations(Transformations::normalize_to_color8());
+    decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
@@ -21,28 +25,22 @@ pub(super) fn read(bytes: &[u8]) -> Result<Grid, Fault> {
     if (frame.width, frame.height) != (width, height) {
         return Err(Fault::invalid("the first frame of this animation is not the whole picture"));
     }
-    let terrain =
-        pixels.chunks_exact(frame.color_type.samples()).map(|pixel| Terrain(is_dark(pixel).into()));
-    Ok(Grid::from_terrain(bounds, terrain.collect()))
+    if frame.bit_depth == BitDepth::Sixteen {
+        pixels = pixels
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&it| scaled(u16::from_be_bytes(it).into(), 0xffff))
+            .collect();
+    }
+    Ok(Picture::of(bounds, &pixels, frame.color_type.samples()))
 }
 
-/// Whether it is nearer to black than to white, on white paper.
-fn is_dark(pixel: &[u8]) -> bool {
-    let sample = |nth: usize| u32::from(pixel[nth]);
-    let light = if pixel.len() < 3 {
-        sample(0)
-    } else {
-        (77 * sample(0) + 150 * sample(1) + 29 * sample(2)) / 256
-    };
-    let opacity = if pixel.len().is_multiple_of(2) { sample(pixel.len() - 1) } else { 255 };
-    (255 - light) * opacity >= 128 * 255
-}
-
-pub(super) fn write(grid: &Grid, out: &mut dyn Write) -> io::Result<()> {
+pub(in crate::formats) fn write(grid: &Grid, out: &mut dyn Write) -> io::Result<()> {
     let mut encoder = Encoder::new(out, grid.bounds().width(), grid.bounds().height());
     encoder.set_color(ColorType::Grayscale);
     encoder.set_depth(BitDepth::Eight);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(&super::export::spell(grid, 255, 0))?;
+    writer.write_image_data(&spell(grid, 255, 0))?;
     Ok(writer.finish()?)
 }
