@@ -31,8 +31,8 @@ pub(super) use self::{
     tileset::{Tile, Tileset},
     vocabulary::Verdict,
 };
-use super::{Fault, Import, Report, Rule, frame::Frame};
-use crate::geometry::Bounds;
+use super::{Fault, Import, Report, Rule, frame::Frame, import::counted};
+use crate::{geometry::Bounds, grid::Grid, map::Barrier};
 
 /// The most cells in all the layers of a level. Packed layers can be vast in a small file.
 const MAX_TILES: u64 = 4 * Bounds::MAX_CELLS as u64;
@@ -64,15 +64,15 @@ impl Level<'_> {
         let markers = self.markers(&mut canvas.work)?;
         let (mut terrain, barriers) = canvas.finish()?;
         let profile = self.lay_costs(rule, &mut terrain, &mut report)?;
-        let mut grid = crate::Grid::from_terrain(self.bounds, terrain)
+        let mut grid = Grid::from_terrain(self.bounds, terrain)
             .with_shape(self.projection.shape)
             .with_profile(profile);
         if !barriers.is_empty() {
             report.used.push(format!(
                 "{} where shapes pass between cells",
-                super::import::counted(barriers.len(), "barrier")
+                counted(barriers.len(), "barrier")
             ));
-            let barriers = barriers.into_iter().map(|[a, b]| (a, b, crate::Barrier::WALL));
+            let barriers = barriers.into_iter().map(|[a, b]| (a, b, Barrier::WALL));
             grid.set_barriers(barriers).map_err(Fault::invalid)?;
         }
         Ok(Import { grid, markers, report, frame: self.frame })

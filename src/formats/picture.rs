@@ -147,7 +147,9 @@ impl Picture {
             (128..=240).filter(|&it| !blocks(it)).map(|it| histogram.count(it..=it)).sum();
         let costs = import.report.used.into_iter().filter(|it| it.starts_with("costs"));
         let left_out = (grey > 0).then(|| counted(grey, "light grey pixel")).into_iter().collect();
-        import.report = Report { used: used.chain(costs).collect(), left_out, ..Report::default() };
+        let is_literal =
+            *rule == Rule::default() && histogram.shades().all(|it| it == 0 || it == 255);
+        import.report = Report { used: used.chain(costs).collect(), left_out, is_literal };
         Ok(import)
     }
 

@@ -11,6 +11,7 @@ use super::{
 use crate::{
     formats::{Fault, Marker},
     geometry::{Bounds, Cell},
+    names::is_named,
 };
 
 pub(in crate::formats) struct Object {
@@ -33,7 +34,7 @@ impl Object {
         let is_inherited = |name: &String| self.tags.1.names.contains(name) && !is_own(name);
         self.tags.0.has_any(names)
             || names.iter().any(is_inherited)
-            || names.iter().any(|it| crate::names::is_named(&self.name, it))
+            || names.iter().any(|it| is_named(&self.name, it))
     }
 
     /// A class says more than a name does.

@@ -5,7 +5,7 @@ use std::{f64::consts::TAU, rc::Rc};
 use glam::{DAffine2, DVec2, IVec2, dvec2, ivec2};
 
 use crate::{
-    formats::Fault,
+    formats::{Fault, frame::corners},
     geometry::{Bounds, Cell, Shape},
 };
 
@@ -45,7 +45,7 @@ impl Projection {
 
     /// The least and the greatest axial coordinates of some cells.
     pub(super) fn span(&self, bounds: Bounds) -> [IVec2; 2] {
-        let corners = crate::formats::frame::corners([bounds.min(), bounds.max()]);
+        let corners = corners([bounds.min(), bounds.max()]);
         let axial = corners.map(|it| self.shape.to_axial(it));
         [
             axial.into_iter().fold(IVec2::MAX, IVec2::min),

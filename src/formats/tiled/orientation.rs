@@ -12,7 +12,7 @@ use crate::{
         frame::{Frame, corners},
         level::{Projection, Visit},
     },
-    geometry::{Bounds, Cell, Layout, Rows, Shape, Stagger},
+    geometry::{Bounds, Cell, Layout, Rows, Shape, Stagger, cells_between},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -116,7 +116,7 @@ impl Orientation {
         if let Kind::Staggered(_) = kind {
             // The furthest in each way is a corner tile, or one beside that.
             let near = corners([tiles.min(), tiles.max()]).into_iter();
-            let near = near.flat_map(|it| crate::geometry::cells_between(it - 1, it + 1));
+            let near = near.flat_map(|it| cells_between(it - 1, it + 1));
             let cells = near.filter(|&it| tiles.contains(it)).map(|it| own.cell(it, DVec2::ZERO));
             let (min, max) =
                 cells.fold((Cell::MAX, Cell::MIN), |(min, max), it| (min.min(it), max.max(it)));
