@@ -47,13 +47,14 @@ pub(super) fn read(text: &str, rule: &Rule, fetch: Fetch) -> Result<Import, Faul
         .collect();
     let stack = Stack::of(&project.defs, &placed)?;
 
-    let (side, boxes) = stack.cells(rule);
+    let (pitch, boxes) = stack.cells(rule);
     let (min, max) = boxes
         .iter()
         .fold((DVec2::MAX, DVec2::MIN), |(min, max), it| (min.min(it[0]), max.max(it[1])));
     // A world's cells are numbered from its origin, and a level's from its own corner.
-    let origin = if let [_] = boxes[..] { min } else { boxes[0][0].rem_euclid(DVec2::splat(side)) };
-    let projection = Projection::upright(DVec2::splat(side), origin);
+    let origin =
+        if let [_] = boxes[..] { min } else { boxes[0][0].rem_euclid(DVec2::splat(pitch)) };
+    let projection = Projection::upright(DVec2::splat(pitch), origin);
     let [first, end] = layers::covered(&projection, [min, max]);
     let size = end.saturating_sub(first).max(glam::IVec2::ZERO).as_uvec2();
     let bounds = Bounds::new(first, size.x, size.y).map_err(Fault::invalid)?;
@@ -61,24 +62,26 @@ pub(super) fn read(text: &str, rule: &Rule, fetch: Fetch) -> Result<Import, Faul
         return Err(Fault::invalid("its level has no cells"));
     }
     if boxes.iter().map(|[min, max]| (max - min).element_product()).sum::<f64>()
-        > 4.0 * f64::from(Bounds::MAX_CELLS) * side * side
+        > 4.0 * f64::from(Bounds::MAX_CELLS) * pitch * pitch
     {
         return Err(Fault::invalid("its levels lie on top of each other too many times"));
     }
     // `bevy_ecs_ldtk` draws a level up from its bottom, even if the last row is only partly there.
     let overhang = if let [level] = levels[..] {
-        (max.y - min.y - f64::from(level.px_hei)) % side
+        (max.y - min.y - f64::from(level.px_hei)) % pitch
     } else {
         0.0
     };
     let corner: Vec2 = dvec2(origin.x, overhang - origin.y).as_vec2();
     let floor = |visit: Visit| {
-        boxes.iter().for_each(|&it| layers::visit_box((&projection, bounds), it, 1, visit))
+        for &corners in &boxes {
+            layers::visit_box((&projection, bounds), corners, 1, visit);
+        }
     };
     let level = Level {
         bounds,
         projection,
-        frame: Frame::upright(Shape::Square, bounds, Layout::new(side as f32).with_origin(corner)),
+        frame: Frame::upright(Shape::Square, bounds, Layout::new(pitch as f32).with_origin(corner)),
         layers: stack.layers(Some((projection, bounds))),
         floor: (boxes.len() > 1).then(|| Box::new(floor) as _),
         shares_numbers: false,

@@ -170,7 +170,7 @@ fn tags_of_values(layer: &LayerDefinition) -> Tileset {
         layer.int_grid_values_groups.iter().map(|it| (it.uid, &it.identifier)).collect();
     let mut tileset = Tileset::default();
     for (place, value) in (1..=1 << 16).zip(&layer.int_grid_values) {
-        let tags = &mut tileset.tiles.entry(value.value.unwrap_or(place)).or_default().tags;
+        let tags = &mut tileset.tiles.entry(value.number.unwrap_or(place)).or_default().tags;
         let group = value.group_uid.and_then(|it| groups.get(&it)?.as_ref());
         value.identifier.iter().chain(group).for_each(|name| tags.add_name(name));
     }
@@ -206,14 +206,14 @@ impl Sheet<'_> {
                     .collect(),
             )
         } else {
-            let side = cells.map_or(1.0, |it| it.0.cell.x);
+            let pitch = cells.map_or(1.0, |it| it.0.cell.x);
             let size = |(it, _): &(&Instance, _)| {
                 let count = if is_tiles {
                     it.grid_tiles.len() + it.auto_layer_tiles.len()
                 } else {
                     it.values.len()
                 };
-                count as f64 * (it.side() / side).ceil().powi(2)
+                count as f64 * (it.side() / pitch).ceil().powi(2)
             };
             Content::Tiles(TileLayer {
                 numbers: if is_tiles { Numbers::Pictures } else { Numbers::Kinds },
@@ -236,19 +236,19 @@ impl Sheet<'_> {
 
     fn read(&self, cells: (&Projection, Bounds), visit: Visit) {
         for &(instance, corner) in &self.parts {
-            let side = instance.side();
+            let pitch = instance.side();
             if self.source != Source::Values {
                 for tile in instance.grid_tiles.iter().chain(&instance.auto_layer_tiles) {
                     let (min, number) =
                         (corner + Vec2::from(tile.px).as_dvec2(), tile.t.unwrap_or(0));
-                    visit_box(cells, [min, min + side], number % Tile::NUMBER + 1, visit);
+                    visit_box(cells, [min, min + pitch], number % Tile::NUMBER + 1, visit);
                 }
                 continue;
             }
             for (y, row) in (0_u32..).zip(instance.values.chunks(instance.width as usize)) {
-                let mut min = corner + dvec2(0.0, f64::from(y) * side);
+                let mut min = corner + dvec2(0.0, f64::from(y) * pitch);
                 for run in row.chunk_by(PartialEq::eq) {
-                    let size = dvec2(run.len() as f64, 1.0) * side;
+                    let size = dvec2(run.len() as f64, 1.0) * pitch;
                     if run[0] > 0 {
                         visit_box(cells, [min, min + size], run[0].min(Tile::NUMBER), visit);
                     }

@@ -65,7 +65,8 @@ pub(super) struct LayerDefinition {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Value {
     /// Early releases go by its place in the list.
-    pub value: Option<u32>,
+    #[serde(rename = "value")]
+    pub number: Option<u32>,
     pub identifier: Option<String>,
     pub group_uid: Option<i64>,
 }

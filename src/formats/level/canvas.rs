@@ -91,7 +91,7 @@ impl Canvas {
         for outline in &known.shapes {
             let (span, before) = ([-REACH, REACH].map(IVec2::splat), stamp.len());
             outline.draw((shape, placement), span, &mut self.work, |at, mark| {
-                stamp.push((at, mark))
+                stamp.push((at, mark));
             })?;
             self.work.spend(32 * (stamp.len() - before))?;
         }

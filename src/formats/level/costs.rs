@@ -76,7 +76,7 @@ impl Level<'_> {
             |cost| Terrain(2 + prices.partition_point(|&it| it < cost).min(MAX_COSTS - 1) as u8);
         let (mut is_priced, sources) = (vec![false; terrain.len()], report.used.len());
         for (layer, tiles) in self.layers.iter().rev().filter_map(|it| Some((it, it.tiles()?))) {
-            let (mut known, mut priced, mut wrong) = (FxHashMap::default(), 0, None);
+            let (mut known, mut cells, mut wrong) = (FxHashMap::default(), 0, None);
             let takes_numbers = self.takes_numbers(rule, layer);
             (tiles.read)(&mut |first, count, tile| {
                 if known.len() > 1 << 16 {
@@ -87,7 +87,7 @@ impl Level<'_> {
                 for node in first..first + count {
                     match cost {
                         _ if terrain[node] == Terrain::WALL || is_priced[node] => {}
-                        Ok(id) => (terrain[node], is_priced[node], priced) = (id, true, priced + 1),
+                        Ok(id) => (terrain[node], is_priced[node], cells) = (id, true, cells + 1),
                         Err(value) => wrong = Some((tile & Tile::NUMBER, value)),
                     }
                 }
@@ -96,10 +96,10 @@ impl Level<'_> {
                 return Err(Fault::invalid(format_args!(
                     "the cost of tile {tile} is {value:?}, and not a number from 0.01 to 1000"
                 )));
-            } else if priced > 0 {
+            } else if cells > 0 {
                 let name = format!("layer {}", layer.name());
                 report.left_out.retain(|it| it.trim_start_matches("hidden ") != name);
-                report.used.push(format!("costs in {name} ({})", counted(priced, "cell")));
+                report.used.push(format!("costs in {name} ({})", counted(cells, "cell")));
             }
         }
         if report.used.len() == sources && !rule.costs.is_empty() {

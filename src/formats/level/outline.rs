@@ -37,6 +37,9 @@ impl Projection {
         let axial = (self.to_axial.transform_point2(pixel) - NUDGE)
             .clamp(DVec2::splat(-1e8), DVec2::splat(1e8));
         let (near, rest) = (axial.round().as_ivec2(), (axial - axial.round()).as_vec2());
+        if self.shape == Shape::Square {
+            return near;
+        }
         let centre = |axial| self.shape.centre(self.shape.to_cell(axial));
         let [origin, x, y] = [IVec2::ZERO, IVec2::X, IVec2::Y].map(centre);
         let beside = self.shape.cell_at(origin + (x - origin) * rest.x + (y - origin) * rest.y);

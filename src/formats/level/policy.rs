@@ -99,7 +99,7 @@ impl Layer<'_> {
         let mut drawn = Drawn::default();
         match &self.content {
             Content::Tiles(tiles) if self.may_block(policy) => {
-                self.draw_tiles(tiles, policy, canvas, &mut drawn)?
+                self.draw_tiles(tiles, policy, canvas, &mut drawn)?;
             }
             Content::Tiles(_) => {}
             Content::Objects(objects) => {

@@ -34,7 +34,7 @@ impl Settings {
                     continue;
                 }
                 (Event::Scalar(word, ..), Some(key)) => {
-                    settings.entry(key).or_default().push(word.into())
+                    settings.entry(key).or_default().push(word.into());
                 }
                 (Event::MappingEnd | Event::SequenceEnd, _) => depth -= 1,
                 _ => {}

@@ -142,10 +142,10 @@ fn reshape(mut record: Element<'static>, name: &'static str) -> Element<'static>
         match &*field.name {
             "layers" => children.extend(field.children.into_iter().map(layer)),
             "tilesets" => {
-                children.extend(field.children.into_iter().map(|it| reshape(it, "tileset")))
+                children.extend(field.children.into_iter().map(|it| reshape(it, "tileset")));
             }
             "objects" => {
-                children.extend(field.children.into_iter().map(|it| reshape(it, "object")))
+                children.extend(field.children.into_iter().map(|it| reshape(it, "object")));
             }
             "chunks" => children.extend(field.children.into_iter().map(|it| reshape(it, "chunk"))),
             // Before Tiled 1.2, tiles and their properties were records, with each one's number for a key.

@@ -63,28 +63,28 @@ impl Kind {
 
     /// The size that tiles are laid out by. Where they interlock, Tiled makes each slope a whole number of pixels.
     fn whole(self, size: DVec2) -> DVec2 {
-        let sides = match self {
-            Self::Hexagonal(stagger, side) => stagger.as_rows(dvec2(0.0, side)),
+        let straight = match self {
+            Self::Hexagonal(stagger, flank) => stagger.as_rows(dvec2(0.0, flank)),
             Self::Staggered(_) => DVec2::ZERO,
             _ => return size,
         };
-        (((size - sides) / 2.0).floor() * 2.0 + sides).max(DVec2::ONE)
+        (((size - straight) / 2.0).floor() * 2.0 + straight).max(DVec2::ONE)
     }
 
     /// The pixel at the centre of a tile.
     fn centre(self, tile: Cell, size: DVec2) -> DVec2 {
-        let (stagger, side) = match self {
+        let (stagger, flank) = match self {
             Self::Orthogonal => return (tile.as_dvec2() + 0.5) * size,
             Self::Isometric => {
                 return isometric(size).transform_point2((tile.as_dvec2() + 0.5) * size.y);
             }
-            Self::Hexagonal(stagger, side) => (stagger, side),
+            Self::Hexagonal(stagger, flank) => (stagger, flank),
             Self::Staggered(stagger) => (stagger, 0.0),
         };
         let (tile, size) = (stagger.as_rows(tile), stagger.as_rows(size));
         let shift = if (tile.y & 1 == 0) == stagger.shifts_even() { 0.5 } else { 0.0 };
         let corner =
-            dvec2((f64::from(tile.x) + shift) * size.x, f64::from(tile.y) * size.y.midpoint(side));
+            dvec2((f64::from(tile.x) + shift) * size.x, f64::from(tile.y) * size.y.midpoint(flank));
         stagger.as_rows(corner + size / 2.0)
     }
 }

@@ -26,7 +26,7 @@ fn game_in(folder: &TempDir) -> (Game, AssetServer) {
     game.app.add_plugins((assets, CourserAssetPlugin)).init_resource::<Loads>();
     game.app.add_observer(|_: On<MapLoaded>, mut loads: ResMut<Loads>| loads.0.push(Ok(())));
     game.app.add_observer(|on: On<MapFailed>, mut loads: ResMut<Loads>| {
-        loads.0.push(Err(on.reason.clone()))
+        loads.0.push(Err(on.reason.clone()));
     });
     let server = game.app.world().resource::<AssetServer>().clone();
     (game, server)
@@ -157,7 +157,7 @@ fn what_a_file_has_lost_goes_and_the_games_own_stays() {
     let folder = TempDir::new().unwrap();
     let write = |more: &str| {
         fs::write(folder.path().join("a.courser"), format!("version = 2\n{more}\nrows = \".2..\""))
-            .unwrap()
+            .unwrap();
     };
     write(
         "[[links]]\nfrom = [0, 0]\nto = [3, 0]\ncost = 1\n[map]\ncosts = [[\"2\", 5]]\nheights = \"0 1 0 0\"",
@@ -188,13 +188,13 @@ impl AssetLoader for Drawer {
     type Settings = ();
     type Error = std::io::Error;
 
-    async fn load(
+    fn load(
         &self,
         _: &mut dyn Reader,
         (): &(),
         _: &mut LoadContext<'_>,
-    ) -> std::io::Result<()> {
-        Ok(())
+    ) -> impl Future<Output = std::io::Result<()>> + Send {
+        std::future::ready(Ok(()))
     }
 }
 
