@@ -12,7 +12,7 @@ use self::{layers::Stack, schema::Part, world::Chosen};
 use super::{
     Fault, Fetch, Import, Report, Rule, beside, decode,
     frame::Frame,
-    level::{Level, Projection, Visit, shortened},
+    level::{Level, MAX_TILES, Projection, Visit, shortened},
 };
 use crate::geometry::{Bounds, Layout, Shape};
 
@@ -62,7 +62,7 @@ pub(super) fn read(text: &str, rule: &Rule, fetch: Fetch) -> Result<Import, Faul
         return Err(Fault::invalid("its level has no cells"));
     }
     if boxes.iter().map(|[min, max]| (max - min).element_product()).sum::<f64>()
-        > 4.0 * f64::from(Bounds::MAX_CELLS) * pitch * pitch
+        > MAX_TILES as f64 * pitch * pitch
     {
         return Err(Fault::invalid("its levels lie on top of each other too many times"));
     }

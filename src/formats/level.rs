@@ -35,7 +35,7 @@ use super::{Fault, Import, Report, Rule, frame::Frame, import::counted};
 use crate::{geometry::Bounds, grid::Grid, map::Barrier};
 
 /// The most cells in all the layers of a level. Packed layers can be vast in a small file.
-const MAX_TILES: u64 = 4 * Bounds::MAX_CELLS as u64;
+pub(super) const MAX_TILES: u64 = 4 * Bounds::MAX_CELLS as u64;
 
 pub(super) struct Level<'a> {
     pub bounds: Bounds,

@@ -125,7 +125,7 @@ impl Picture {
         let numbers =
             blocking.iter().map(|it| u32::from(*it.0.start())..=u32::from(*it.0.end())).collect();
         let walls = rule.walls.clone().unwrap_or(Tiles { numbers, names: Vec::new() });
-        let blocks = |shade: Shade| walls.numbers.iter().any(|it| it.contains(&shade.into()));
+        let blocks = |shade: Shade| walls.has_number(shade.into());
         let blocked: usize =
             histogram.shades().filter(|&it| blocks(it)).map(|it| histogram.count(it..=it)).sum();
         let is_uniform = blocked == 0 || blocked == self.shades.len();

@@ -77,6 +77,11 @@ impl Tiles {
         Self::numbered(1..=u32::MAX)
     }
 
+    #[cfg(levels)]
+    pub(super) fn has_number(&self, tile: u32) -> bool {
+        self.numbers.iter().any(|range| range.contains(&tile))
+    }
+
     pub(super) fn numbered(numbers: RangeInclusive<u32>) -> Self {
         Self { numbers: vec![numbers], names: Vec::new() }
     }

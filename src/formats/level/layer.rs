@@ -84,6 +84,11 @@ impl<'a> Layer<'a> {
         if let Content::Objects(objects) = &self.content { objects } else { &[] }
     }
 
+    /// Whether it has tiles, or objects that are more than points.
+    pub(super) fn could_block(&self) -> bool {
+        self.tiles().is_some() || self.objects().iter().any(Object::has_extent)
+    }
+
     pub fn has_kinds(&self) -> bool {
         self.tiles().is_some_and(|it| it.numbers == Numbers::Kinds)
     }

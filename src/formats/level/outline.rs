@@ -79,7 +79,7 @@ pub(super) struct Work(u64);
 
 impl Default for Work {
     fn default() -> Self {
-        Self(4 * u64::from(Bounds::MAX_CELLS))
+        Self(super::MAX_TILES)
     }
 }
 

@@ -56,9 +56,7 @@ impl Drawn {
         if !self.spared.is_empty() {
             let spared: Vec<_> = self.spared.iter().map(String::as_str).collect();
             report.left_out.push(format!("{} in layer {name}", spared.join(", ")));
-        } else if !self.is_any()
-            && (layer.tiles().is_some() || layer.objects().iter().any(Object::has_extent))
-        {
+        } else if !self.is_any() && layer.could_block() {
             report
                 .left_out
                 .push(format!("{}layer {name}", if layer.is_draft() { "hidden " } else { "" }));
@@ -210,7 +208,7 @@ impl Layer<'_> {
         let (own, label) = (object.verdict(self), object.label().unwrap_or("an object"));
         let (of_layer, blocks) = match *policy {
             Policy::Listed(ref list, is_chosen) => {
-                let is_any = list.numbers.iter().any(|it| it.contains(&u32::MAX));
+                let is_any = list.has_number(u32::MAX);
                 let is_listed = object.has_any(&list.names)
                     || object.tile.is_some_and(|it| self.tileset.holds(list, it.0));
                 let is_among_walls = is_any && (is_chosen || self.verdict.blocks());

@@ -16,9 +16,7 @@ pub(in crate::formats) fn unknown(
 impl Level<'_> {
     /// Those that could be chosen for their walls.
     fn candidates(&self) -> impl Iterator<Item = &Layer<'_>> {
-        self.layers
-            .iter()
-            .filter(|it| it.tiles().is_some() || it.objects().iter().any(super::Object::has_extent))
+        self.layers.iter().filter(|it| it.could_block())
     }
 
     /// Asks for the tiles if only one layer can be meant, and else for the layer.

@@ -21,8 +21,7 @@ impl<'a> Level<'a> {
         if let Some(walls) =
             rule.walls.as_ref().filter(|it| rule.layer.is_none() && !it.numbers.is_empty())
         {
-            let is_for_any_layer =
-                self.shares_numbers && !walls.numbers.iter().any(|it| it.contains(&0));
+            let is_for_any_layer = self.shares_numbers && !walls.has_number(0);
             if !is_for_any_layer && self.main_layer().is_none() {
                 return Err(
                     self.ask_for_layer("Those numbers could be meant for several layers".into())?
@@ -48,7 +47,7 @@ impl<'a> Level<'a> {
             result.tell(layer, report);
             drawn.push(result);
         }
-        if rule.walls.as_ref().is_some_and(|it| it.numbers.iter().any(|it| it.contains(&0))) {
+        if rule.walls.as_ref().is_some_and(|it| it.has_number(0)) {
             let layers = chosen.iter().copied().filter(|it| self.takes_numbers(rule, it));
             report
                 .used

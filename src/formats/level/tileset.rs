@@ -102,7 +102,7 @@ impl Tileset {
     }
 
     pub(super) fn holds(&self, list: &Tiles, tile: u32) -> bool {
-        list.numbers.iter().any(|range| range.contains(&(tile & Tile::NUMBER)))
+        list.has_number(tile & Tile::NUMBER)
             || self.get(tile).is_some_and(|it| it.tags.has_any(&list.names))
     }
 
